@@ -1,0 +1,123 @@
+"""Settings of the main job."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from g4annot.errors import UsageError
+from g4annot.settings.common import StrPath, keywords_for, require_choice, require_range
+
+CATIONS = {"k_mm": "K+", "na_mm": "Na+", "li_mm": "Li+", "nh4_mm": "NH4+", "mg_mm": "Mg2+"}
+MONOVALENT = ("k_mm", "na_mm", "li_mm", "nh4_mm")
+MAX_CATION_MM = 5000
+STRANDS = ("both", "plus", "minus")
+CANONICAL_LOOP = 12
+MAX_LOOP = 50
+LIKELY_P = 0.5
+BED_COLUMNS = (6, 13)
+
+
+@dataclass(frozen=True)
+class Buffer:
+    """Total concentration of each cation, in mM."""
+
+    k_mm: float = 0.0
+    na_mm: float = 0.0
+    li_mm: float = 0.0
+    nh4_mm: float = 0.0
+    mg_mm: float = 0.0
+
+    def __post_init__(self) -> None:
+        for name in CATIONS:
+            require_range(name, getattr(self, name), 0, MAX_CATION_MM)
+
+    @classmethod
+    def from_keywords(cls, keywords: Mapping[str, Any]) -> Self:
+        """K+ is 100 mM unless a monovalent cation is given."""
+        given = {name: float(mm) for name, mm in keywords_for(cls, keywords).items()}
+        return cls(**given) if given.keys() & MONOVALENT else cls(k_mm=100.0, **given)
+
+    def __str__(self) -> str:
+        present = [f"{mm:g} mM {ion}" for key, ion in CATIONS.items() if (mm := getattr(self, key))]
+        return ", ".join(present) or "no salt"
+
+
+@dataclass(frozen=True)
+class Search:
+    """Where to look, and for what."""
+
+    region: str | None = None
+    strand: str = "both"
+    max_loop: int = CANONICAL_LOOP
+    circular: bool = False
+    rna: bool = False
+    genome_coordinates: bool = False
+
+    def __post_init__(self) -> None:
+        require_range("max_loop", self.max_loop, 1, MAX_LOOP)
+        require_choice("strand", self.strand, STRANDS)
+        if self.rna and self.strand == "minus":
+            raise UsageError("RNA has no minus strand: drop --rna or --strand minus")
+        if self.circular and self.genome_coordinates:
+            raise UsageError(
+                "a piece of a chromosome is not a circle: drop --circular or --genome-coordinates"
+            )
+
+
+@dataclass(frozen=True)
+class Filters:
+    """The least value that a row needs to be kept."""
+
+    min_p: float | None = None
+    min_score: float | None = None
+    min_tm: float | None = None
+
+    def __post_init__(self) -> None:
+        require_range("min_p", self.min_p, 0, 1)
+        require_range("min_score", self.min_score, 0, 100)
+        require_range("min_tm", self.min_tm, -273, 1000)
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """Paths, with `-` for standard output. `bigwig` is a prefix."""
+
+    bed: StrPath | None = None
+    tsv: StrPath | None = None
+    bigwig: StrPath | None = None
+    summary: StrPath | None = None
+    bed_columns: int = BED_COLUMNS[-1]
+
+    def __post_init__(self) -> None:
+        require_choice("bed_columns", str(self.bed_columns), list(map(str, BED_COLUMNS)))
+        if self.bigwig == "-":
+            raise UsageError("--bigwig writes four files, so it needs a prefix and not '-'")
+        if "" in (self.bed, self.tsv, self.bigwig, self.summary):
+            raise UsageError("an output's name is empty; is a shell variable not set?")
+
+
+@dataclass(frozen=True)
+class ScanSettings:
+    """Everything that the main job needs to know but its input and outputs."""
+
+    search: Search = field(default_factory=Search)
+    filters: Filters = field(default_factory=Filters)
+    buffer: Buffer = field(default_factory=lambda: Buffer.from_keywords({}))
+    score_model: StrPath | None = None
+    tm_model: StrPath | None = None
+    threads: int | None = None
+    block_size: int = 8_000_000
+
+    def __post_init__(self) -> None:
+        require_range("threads", self.threads, 1)
+        require_range("block_size", self.block_size, 1)
+
+    @classmethod
+    def from_keywords(cls, keywords: Mapping[str, Any]) -> Self:
+        """Group the flat keywords of the command line and of `g4annot.scan`."""
+        groups = {
+            "search": Search(**keywords_for(Search, keywords)),
+            "filters": Filters(**keywords_for(Filters, keywords)),
+            "buffer": Buffer.from_keywords(keywords),
+        }
+        return cls(**keywords_for(cls, {**keywords, **groups}))
