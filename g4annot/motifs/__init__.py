@@ -1,0 +1,1 @@
+"""Finding motifs, and describing their runs of G and their surroundings."""

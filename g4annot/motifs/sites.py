@@ -1,0 +1,140 @@
+"""The motifs of one block, and the sequence in and around them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from g4annot.motifs.blocks import FLANK, MAX_MOTIF, Block, too_long
+from g4annot.motifs.chains import MIN_TRACT, Chains, Runs, chain_runs
+from g4annot.motifs.sieve import candidate_runs
+from g4annot.motifs.strands import Strands
+from g4annot.sequence.bases import C, G, N, complement
+from g4annot.sequence.region import Region
+from g4annot.settings.scan import Search
+from g4annot.table import Table
+from g4annot.text import Bytes, Ints, Mask, Rows, Text, format_numbers, join
+
+INSIDE = 56  # How far a context reaches into the motif from each end.
+
+
+@dataclass(frozen=True)
+class Sites:
+    """`start` and `end` index the block's bases, and `record` its records."""
+
+    block: Block
+    record: Ints
+    start: Ints
+    end: Ints
+    minus: Mask
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    def __getitem__(self, rows: Rows) -> "Sites":
+        arrays = ("record", "start", "end", "minus")
+        return replace(self, **{name: getattr(self, name)[rows] for name in arrays})
+
+    def coordinates(self) -> tuple[Ints, Ints]:
+        origin = self.block.origin[self.record]
+        return self.start - origin, self.end - origin
+
+    def locations(self) -> Table:
+        """The columns that say where each motif is."""
+        start, end = self.coordinates()
+        records, row_record = np.unique(self.record, return_inverse=True)
+        chrom = Text.of(map(self.block.names.__getitem__, records.tolist()))[row_record]
+        side = self.minus.astype(np.int64)
+        suffix = Text.of([b"_plus", b"_minus"])[side]
+        return Table(
+            {
+                "chrom": chrom,
+                "start": start,
+                "end": end,
+                "name": join(b"G4_", chrom, b"_", format_numbers(start), suffix),
+                "strand": Text.of([b"+", b"-"])[side],
+                "motif": Text.of([b"canonical"])[np.zeros_like(side)],
+            }
+        )
+
+    def strands(self) -> Strands:
+        """The G-rich strand of each motif."""
+        plus = Text(self.block.bases, self.start, self.end - self.start).packed()
+        both = np.concatenate([plus.data, complement(plus.data[::-1])])
+        start = np.where(self.minus, len(both) - plus.start - plus.length, plus.start)
+        return Strands.of(Text(both, start, plus.length))
+
+    def flank_lengths(self) -> Ints:
+        """(2, motifs): how much of the left and the right flank the record has."""
+        first, last = self.block.first[self.record], self.block.last[self.record]
+        return np.minimum([self.start - first, last - self.end], FLANK)
+
+    def contexts(self) -> Bytes:
+        """(2, motifs, FLANK + INSIDE): the G-rich strand's 5' and 3' surroundings.
+
+        Each row runs inwards, from the far end of a flank into the motif. N fills in past the
+        record's ends.
+        """
+        windows = sliding_window_view(self.block.bases, FLANK + INSIDE)
+        sides = np.stack([windows[self.start - FLANK], windows[self.end - INSIDE, ::-1]])
+        sides[:, self.minus] = complement(sides[::-1, self.minus])
+        flanks = self.flank_lengths()
+        return cut_flanks(sides, self.end - self.start, np.where(self.minus, flanks[::-1], flanks))
+
+
+def cut_flanks(contexts: Bytes, length: Ints, flanks: Ints) -> Bytes:
+    """Overwrite with N all that lies beyond `flanks` (2, motifs) of each motif's ends."""
+    rows = np.flatnonzero(flanks.min(0) < FLANK)
+    place = np.arange(-FLANK, INSIDE, dtype=np.int16)
+    near = -flanks[:, rows, None].astype(np.int16)
+    far = np.minimum(length[rows] + flanks[::-1, rows], INSIDE)[..., None].astype(np.int16)
+    contexts[:, rows] = np.where((place < near) | (place >= far), np.uint8(N), contexts[:, rows])
+    return contexts
+
+
+def find_sites(block: Block, search: Search, source: str) -> Sites:
+    """The motifs that a block owns, by start and then + before -."""
+    bases = {"both": [G, C], "plus": [G], "minus": [C]}[search.strand]
+    found = [_motifs(block, base, search.max_loop) for base in bases]
+    start, end = np.concatenate(found, axis=1)
+    minus = np.repeat(np.equal(bases, C), [len(starts) for starts, _ in found])
+    record = _record_at(block, start)
+    sites = Sites(block, record, start, end, minus)[np.argsort(start)]
+    owned = sites.start >= block.own_from[sites.record]
+    sites = sites[owned & (sites.start < block.own_to[sites.record])]
+    if len(long := sites[sites.end - sites.start > MAX_MOTIF]):
+        raise too_long(source, block.names[long.record[0]])
+    return _overlapping(sites, Region.parse(search.region)) if search.region else sites
+
+
+def _record_at(block: Block, position: Ints) -> Ints:
+    return np.searchsorted(block.first, position, side="right") - 1
+
+
+def _motifs(block: Block, base: int, max_loop: int) -> Runs:
+    runs = candidate_runs(block.bases, base, max_loop)
+    chains = chain_runs(runs, max_loop, _record_at(block, runs.start))
+    if block.circular:
+        runs = _open_closed_chains(block, runs, chains)
+        chains = chain_runs(runs, max_loop, _record_at(block, runs.start))
+    return Runs(chains.start, chains.end).where(chains.is_motif)
+
+
+def _open_closed_chains(block: Block, runs: Runs, chains: Chains) -> Runs:
+    """A chain that goes all round a circle has no ends, so that circle is read as a line."""
+    record = _record_at(block, chains.start)
+    closed = record[chains.end - chains.start > (block.own_to - block.own_from)[record]]
+    record = _record_at(block, runs.start)
+    clipped = np.clip(runs, block.own_from[record], block.own_to[record])
+    start, end = np.where(np.isin(record, closed), clipped, runs)
+    return Runs(start, end).where(end - start >= MIN_TRACT)
+
+
+def _overlapping(sites: Sites, region: Region) -> Sites:
+    block = sites.block
+    low, high = np.array(list(map(region.within, block.names)))[sites.record].T
+    start, end = sites.coordinates()
+    keep = (start < high) & (end > low)
+    if block.circular:
+        keep |= end - (block.own_to - block.own_from)[sites.record] > low
+    return sites[keep]

@@ -1,0 +1,102 @@
+"""G-rich sequences in one flat array, with what the columns and both models read from them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from g4annot.motifs.chains import Runs, find_runs
+from g4annot.sequence.bases import SEPARATOR, C, G
+from g4annot.text import Bytes, Floats, Ints, Mask, Text, format_lists, join
+
+_DIGITS = np.array([b"ACGT".find(byte) % 5 for byte in range(256)], np.uint8)  # 4 for no base
+
+
+class Loops(NamedTuple):
+    """The gaps between neighbouring runs of one sequence, for all sequences."""
+
+    row: Ints
+    start: Ints
+    length: Ints
+
+
+@dataclass(frozen=True)
+class Strands:
+    """Sequences in order, each followed by a SEPARATOR, so that no run spans two."""
+
+    text: Text
+
+    @classmethod
+    def of(cls, sequences: Text) -> Self:
+        spaced = join(sequences, SEPARATOR)
+        return cls(Text(spaced.data, spaced.start, sequences.length))
+
+    def __len__(self) -> int:
+        return len(self.text)
+
+    @property
+    def bases(self) -> Bytes:
+        return self.text.data
+
+    def total(self, values: NDArray[np.integer] | Mask) -> Ints:
+        """For each sequence, the sum of a value that is given for each of `bases`."""
+        return np.add.reduceat(values, self.text.start, dtype=np.int32)
+
+    @cached_property
+    def runs(self) -> Runs:
+        """Runs of three or more G, as indexes into `bases`."""
+        return find_runs(self.bases, G)
+
+    @cached_property
+    def n_runs(self) -> Ints:
+        return np.diff(np.searchsorted(self.runs.start, self.text.start), append=len(self.runs.end))
+
+    @cached_property
+    def run_row(self) -> Ints:
+        return np.repeat(np.arange(len(self)), self.n_runs)
+
+    @cached_property
+    def loops(self) -> Loops:
+        before = np.flatnonzero(self.run_row[1:] == self.run_row[:-1])
+        start = self.runs.end[before]
+        return Loops(self.run_row[before], start, self.runs.start[before + 1] - start)
+
+    def kmer_counts(self, k: int) -> Ints:
+        """(sequences, 4 ** k): overlapping occurrences, in alphabetical order of the k-mers."""
+        digits = _DIGITS.take(self.bases)
+        code = np.zeros(max(len(digits) - k + 1, 0), np.int64)
+        known = np.ones(len(code), bool)
+        for offset in range(k):
+            code = 4 * code + digits[offset:][: len(code)]
+            known &= digits[offset:][: len(code)] < 4
+        row = np.repeat(np.arange(len(self)), self.text.length + 1)[: len(code)]
+        return np.bincount((row * 4**k + code)[known], minlength=len(self) * 4**k).reshape(-1, 4**k)
+
+    def loop_lists(self) -> Text:
+        return format_lists(self.loops.length, np.maximum(self.n_runs - 1, 0))
+
+    def g4hunter(self) -> Floats:
+        values = g4hunter_values(self.bases == G, self.bases == C)
+        return self.total(values) / np.maximum(self.text.length, 1)
+
+
+def g4hunter_values(is_g: Mask, is_c: Mask) -> NDArray[np.int8]:
+    """Along the first axis, each G scores the length of its run, up to 4, and each C the negative.
+
+    Bedrat, Lacroix and Mergny (2016), Nucleic Acids Research 44, 1746.
+    """
+    return _run_length(is_g) - _run_length(is_c)
+
+
+def _run_length(same: Mask) -> NDArray[np.int8]:
+    length = same.astype(np.int8)
+    starts = same
+    for n in (2, 3, 4):
+        starts = starts[:-1] & same[n - 1 :]
+        covered = np.zeros_like(same)
+        for offset in range(n):
+            covered[offset:][: len(starts)] |= starts
+        length += covered.view(np.int8)
+    return length

@@ -1,0 +1,1 @@
+"""FASTA and 2bit, as a stream of clean bases."""

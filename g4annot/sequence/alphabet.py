@@ -1,0 +1,62 @@
+"""From the letters in a file to upper-case ACGTN."""
+
+import re
+
+import numpy as np
+
+from g4annot.sequence.bases import SEPARATOR, N, T
+from g4annot.text import Bytes, as_array
+
+AMBIGUITY_CODES = b"RYSWKMBDHVX"
+U = ord("U")
+
+_CLEAN = bytes.maketrans(AMBIGUITY_CODES + b"U", b"N" * len(AMBIGUITY_CODES) + b"T")
+# White space, and the bytes of a byte-order mark, a no-break space and DOS's end-of-file mark.
+_INVISIBLE = b" \t\n\r\v\f" + "\ufeff\xa0\x1a".encode()
+_LINE_NUMBER = re.compile(rb"^[ \t]*\d+[ \t]+(?=[A-Za-z])", re.MULTILINE)
+_LETTERS = b"ACGTUN" + AMBIGUITY_CODES + SEPARATOR
+
+
+class NotABase(Exception):
+    """`before` is the clean sequence that leads up to the character."""
+
+    def __init__(self, before: bytes, character: bytes, strays: bytes) -> None:
+        if re.search(rb"[EFILPQ]", strays) and not strays.strip(b"EFIJLOPQZ*"):
+            advice = "This looks like protein; give a DNA or RNA sequence"
+        elif character in b"-.":
+            advice = "This looks like an alignment; remove its gaps, as with `seqkit seq -g`"
+        else:
+            advice = "Give DNA or RNA in IUPAC letters, under header lines that begin with '>'"
+        super().__init__(f"{character.decode('latin-1')!a} is not a base. {advice}")
+        self.before = before
+
+
+class Alphabet:
+    """Cleans a file's letters piece by piece, and remembers whether they held T or U."""
+
+    def __init__(self) -> None:
+        self.seen_t = False
+        self.seen_u = False
+
+    def clean(self, text: bytes) -> Bytes:
+        """Sequence lines, which may hold SEPARATORs, without white space and as ACGTN."""
+        letters = as_array(text.replace(b"\n", b""))
+        bases = letters & np.uint8(0xDF)
+        thymine = bases == T
+        self.seen_t = self.seen_t or bool(thymine.any())
+        # Most of a genome needs no more than this, and comparisons are far faster than a look-up.
+        plain = thymine
+        for base in b"ACG":
+            plain |= bases == base
+        if plain.all() or (plain | (bases == N) | (letters == SEPARATOR[0])).all():
+            return bases
+        return self._clean_unusual(text)
+
+    def _clean_unusual(self, text: bytes) -> Bytes:
+        letters = text.translate(None, _INVISIBLE).upper()
+        if letters.translate(None, _LETTERS):
+            letters = _LINE_NUMBER.sub(b"", text).translate(None, _INVISIBLE).upper()
+            if strays := letters.translate(None, _LETTERS):
+                raise NotABase(letters[: letters.index(strays[:1])], strays[:1], strays[:20])
+        self.seen_u = self.seen_u or U in letters
+        return np.frombuffer(letters.translate(_CLEAN), np.uint8)

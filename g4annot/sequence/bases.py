@@ -1,0 +1,45 @@
+"""The form in which every reader hands over sequence."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from g4annot.text import Bytes, as_array
+
+A, C, G, T, N = b"ACGTN"
+SEPARATOR = b"\0"
+CHUNK_SIZE = 1 << 19  # Fits a core's cache, where each pass over it is several times faster.
+
+_COMPLEMENT = bytes.maketrans(b"ACGT", b"TGCA")
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Upper-case ACGTN, with a SEPARATOR before the first base of each record in `names`.
+
+    Bases before the first separator continue the previous chunk's last record.
+    """
+
+    bases: Bytes
+    names: list[bytes]
+
+
+class Indexed(Protocol):
+    """A genome that can be read from any position."""
+
+    def lengths(self) -> dict[bytes, int]: ...
+
+    def fetch(self, name: bytes, start: int, end: int) -> Bytes: ...
+
+
+def fetch_chunks(index: Indexed, name: bytes, start: int, end: int) -> Iterator[Chunk]:
+    """Part of a record, as if it were a whole one."""
+    yield Chunk(as_array(SEPARATOR), [name])
+    for position in range(start, end, CHUNK_SIZE):
+        yield Chunk(index.fetch(name, position, min(position + CHUNK_SIZE, end)), [])
+
+
+def complement(bases: Bytes) -> Bytes:
+    return np.frombuffer(bases.tobytes().translate(_COMPLEMENT), np.uint8).reshape(bases.shape)
