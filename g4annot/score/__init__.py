@@ -1,0 +1,1 @@
+"""The G4-seq score: boosted trees after Quadron (Sahakyan et al. 2017)."""

@@ -1,0 +1,130 @@
+"""A fitted G4-seq score, and its file."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import xgboost
+
+from g4annot.modelfile import ModelFile, read_model
+from g4annot.motifs.blocks import FLANK
+from g4annot.motifs.strands import Strands
+from g4annot.score import features, quadron
+from g4annot.score.context import Array
+from g4annot.sequence.bases import N
+from g4annot.settings.common import StrPath
+from g4annot.text import Bytes, Floats, Ints, Mask
+
+SHIPPED = Path(__file__).with_name("g4seq.g4model")
+
+FEATURES: dict[str, Callable[[Strands, Bytes], dict[str, Array]]] = {
+    "context": features.features,
+    "quadron": quadron.features,
+}
+
+
+class Scores(NamedTuple):
+    mm: Floats
+    p: Floats
+
+
+def unknown_bases(contexts: Bytes) -> Ints:
+    """For each motif, how much of its surroundings is N or past the record's end."""
+    return np.count_nonzero(contexts == N, axis=(0, 2))
+
+
+@dataclass(frozen=True)
+class Ensemble:
+    """Trees that predict mm%, and a logistic curve from that to the chance of a hit."""
+
+    trees: xgboost.Booster
+    calibration: Floats  # a coefficient for each of `calibration_terms`
+
+    def predict(self, matrix: Floats, unknown: Ints) -> Scores:
+        mm = self.trees.inplace_predict(matrix, validate_features=False).astype(np.float64)
+        odds = (calibration_terms(mm, unknown) * self.calibration).sum(1)
+        return Scores(mm, 0.5 + 0.5 * np.tanh(odds / 2))
+
+
+def calibration_terms(mm: Floats, unknown: Ints) -> Floats:
+    """(motifs, 4). The same prediction is less sure when less of the context is known."""
+    level, missing = mm / 25 - 1, np.minimum(unknown / (2 * FLANK), 1)
+    return np.column_stack([np.ones(len(mm)), level, missing, level * missing])
+
+
+@dataclass(frozen=True)
+class ScoreModel:
+    """`whole` scores motifs with all their context, and `partial`, if there is one, the rest."""
+
+    recipe: str
+    features: list[str]
+    centre: Floats
+    scale: Floats
+    whole: Ensemble
+    partial: Ensemble | None
+    longest_motif: int
+    longest_loop: int
+    about: dict[str, Any] = field(default_factory=dict)  # data, settings and evaluation
+
+    def predict(self, strands: Strands, contexts: Bytes) -> Scores:
+        return self.predict_from(FEATURES[self.recipe](strands, contexts), unknown_bases(contexts))
+
+    def predict_from(self, named: dict[str, Array], unknown: Ints) -> Scores:
+        matrix = feature_matrix(named, self.features, self.centre, self.scale)
+        if self.partial is None or not unknown.any():
+            mm, p = self.whole.predict(matrix, unknown)
+        else:
+            mm, p = np.empty((2, len(matrix)))
+            for ensemble, rows in ((self.whole, unknown == 0), (self.partial, unknown > 0)):
+                if rows.any():
+                    mm[rows], p[rows] = ensemble.predict(matrix[rows], unknown[rows])
+        return Scores(mm.clip(0, 100), p)
+
+    def extrapolates(self, strands: Strands) -> Mask:
+        beyond = strands.text.length > self.longest_motif
+        beyond[strands.loops.row[strands.loops.length > self.longest_loop]] = True
+        return beyond
+
+    def to_file(self) -> ModelFile:
+        arrays = {"centre": self.centre, "scale": self.scale}
+        for name, ensemble in (("whole", self.whole), ("partial", self.partial)):
+            if ensemble:
+                arrays[f"{name}_trees"] = np.frombuffer(ensemble.trees.save_raw("ubj"), np.uint8)
+                arrays[f"{name}_calibration"] = ensemble.calibration
+        described = {name: getattr(self, name) for name in _DESCRIBED}
+        return ModelFile("score", self.about | described, arrays)
+
+    @classmethod
+    def load(cls, path: StrPath | None = None) -> Self:
+        with read_model(path or SHIPPED, "score", FEATURES) as file:
+
+            def ensemble(name: str) -> Ensemble:
+                # One thread each: blocks are what is spread over the cores.
+                trees = xgboost.Booster({"nthread": 1})
+                trees.load_model(bytearray(file.arrays[f"{name}_trees"].data))
+                trees.set_param({"nthread": 1})
+                return Ensemble(trees, file.arrays[f"{name}_calibration"].reshape(4))
+
+            return cls(
+                **{name: file.about[name] for name in _DESCRIBED},
+                centre=file.arrays["centre"].reshape(len(file.about["features"])),
+                scale=file.arrays["scale"].reshape(len(file.about["features"])),
+                whole=ensemble("whole"),
+                partial=ensemble("partial") if "partial_trees" in file.arrays else None,
+                about=file.about,
+            )
+
+
+_DESCRIBED = ("recipe", "features", "longest_motif", "longest_loop")
+
+
+def feature_matrix(
+    named: dict[str, Array], names: list[str], centre: Floats, scale: Floats
+) -> Floats:
+    """(motifs, features), centred and scaled."""
+    matrix = np.array([named[name] for name in names], np.float32)
+    matrix -= centre[:, None]
+    matrix /= scale[:, None]
+    return np.ascontiguousarray(matrix.T)
