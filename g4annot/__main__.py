@@ -1,0 +1,5 @@
+import sys
+
+from g4annot.cli import main
+
+sys.exit(main())

@@ -1,0 +1,53 @@
+"""The parser, and the options that several commands share."""
+
+import argparse
+from typing import NoReturn
+
+from g4annot.errors import UsageError
+from g4annot.settings.common import option
+from g4annot.settings.scan import CATIONS
+from g4annot.version import __version__
+
+COMMANDS = {
+    "scan": "find and score the motifs in a genome (the default)",
+    "tm": "predict the Tm of oligonucleotides",
+    "suggest": "choose which sequences to measure next",
+    "train-score": "fit a score to a G4-seq track",
+    "train-tm": "fit a Tm model to measurements",
+}
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, prog: str, description: str | None) -> None:
+        super().__init__(
+            prog,
+            description=description,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        self.add_argument("--version", action="version", version=f"g4annot {__version__}")
+        self.add_argument(
+            "--threads", type=int, metavar="N", help="most threads to use (default: all cores)"
+        )
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message}; see `{self.prog} --help`")
+
+
+def add_buffer_options(parser: Parser, description: str) -> None:
+    group = parser.add_argument_group("buffer", description)
+    for name, ion in CATIONS.items():
+        group.add_argument(option(name), type=float, metavar="MM", help=f"{ion} in mM")
+
+
+def add_tm_options(parser: Parser) -> None:
+    add_buffer_options(parser, "K+ is 100 mM unless a monovalent cation is given; the rest are 0.")
+    parser.add_argument("--tm-model", metavar="F", help="a model from `g4annot train-tm`")
+
+
+def add_genome_coordinates(group: argparse._ActionsContainer) -> None:
+    group.add_argument(
+        "--genome-coordinates",
+        action="store_true",
+        help="place records named like chr22:100-200 on their chromosome",
+    )

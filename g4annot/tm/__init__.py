@@ -1,0 +1,1 @@
+"""Melting temperature: a Gaussian process after Stegle et al. (2009)."""
