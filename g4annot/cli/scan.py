@@ -51,7 +51,7 @@ def add_arguments(parser: Parser) -> None:
 
     filters = parser.add_argument_group("filters", "By default nothing is dropped.")
     filters.add_argument("--min-p", type=float, metavar="P", help="0.5 keeps the likely G4s")
-    filters.add_argument("--min-score", type=float, metavar="MM%", help="least g4_score")
+    filters.add_argument("--min-score", type=float, metavar="LEVEL", help="least g4_score, in mm%%")
     filters.add_argument("--min-tm", type=float, metavar="C", help="least tm_c")
 
     add_tm_options(parser)

@@ -23,7 +23,9 @@ from g4annot.settings.score import (
 def add_arguments(parser: Parser) -> None:
     parser.add_argument("genomes", nargs="+", metavar="GENOME", help="FASTA or 2bit")
     add_genome_coordinates(parser)
-    track = parser.add_argument_group("G4-seq track", "bedGraph, BED or bigWig, of mm%.")
+    track = parser.add_argument_group(
+        "G4-seq track", "bedGraph, BED or bigWig, of mismatch levels."
+    )
     track.add_argument("--plus", metavar="F", help="for motifs with their G-runs on the + strand")
     track.add_argument("--minus", metavar="F", help="and on the - strand")
     track.add_argument("--track", metavar="F", help="both strands, with a strand column")
@@ -35,7 +37,7 @@ def add_arguments(parser: Parser) -> None:
     track.add_argument(
         "--threshold",
         type=float,
-        metavar="MM%",
+        metavar="LEVEL",
         help="the level of a hit (default: a hit list's lowest value, else 19.1)",
     )
     model = parser.add_argument_group(

@@ -20,6 +20,17 @@ def source_name(path: object) -> str:
     return "standard input" if path == STDIO else str(path)
 
 
+class _Interruptible(io.FileIO):
+    """Python runs signal handlers only between bytecodes.
+
+    Without this, a SIGTERM that comes between two system calls of one long read would wait for as
+    long as a pipe stays silent.
+    """
+
+    def readinto(self, buffer: Any) -> Any:
+        return super().readinto(buffer)
+
+
 @contextmanager
 def open_raw(path: str) -> Iterator[io.BufferedReader]:
     """The bytes as stored.
@@ -28,7 +39,7 @@ def open_raw(path: str) -> Iterator[io.BufferedReader]:
     """
     try:
         descriptor = os.dup(sys.stdin.fileno()) if path == STDIO else os.open(path, os.O_RDONLY)
-        file = open(descriptor, "rb")  # noqa: SIM115
+        file = io.BufferedReader(_Interruptible(descriptor))
     except OSError as error:
         problem = f"cannot be read: {error.strerror}. Check the path"
         raise InputError(source_name(path), problem) from None

@@ -6,7 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
-from g4annot.text import Bytes, as_array
+from g4annot.errors import InputError
+from g4annot.text import Bytes, as_array, readable
 
 A, C, G, T, N = b"ACGTN"
 SEPARATOR = b"\0"
@@ -39,6 +40,18 @@ def fetch_chunks(index: Indexed, name: bytes, start: int, end: int) -> Iterator[
     yield Chunk(as_array(SEPARATOR), [name])
     for position in range(start, end, CHUNK_SIZE):
         yield Chunk(index.fetch(name, position, min(position + CHUNK_SIZE, end)), [])
+
+
+def duplicate_name(source: str, name: bytes) -> InputError:
+    return InputError(
+        source,
+        f"has duplicate record names: two are called {readable(name)!r}. A name is the first word "
+        "of a header; make each unique, as with `seqkit rename`",
+    )
+
+
+def no_sequence(source: str) -> InputError:
+    return InputError(source, "holds no sequence; give a FASTA or 2bit file")
 
 
 def complement(bases: Bytes) -> Bytes:

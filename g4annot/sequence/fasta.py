@@ -10,7 +10,7 @@ import numpy as np
 
 from g4annot.errors import InputError
 from g4annot.sequence.alphabet import Alphabet, NotABase
-from g4annot.sequence.bases import CHUNK_SIZE, SEPARATOR, Chunk
+from g4annot.sequence.bases import CHUNK_SIZE, SEPARATOR, Chunk, no_sequence
 from g4annot.text import Bytes, readable
 
 UNNAMED = b"sequence"
@@ -81,7 +81,7 @@ def _from_first_header(pieces: Iterator[bytes], source: str) -> bytes:
         return text[header.start() :]
     visible = b"".join(opening.split()).upper()
     if not visible:
-        raise InputError(source, "holds no sequence; give a FASTA or 2bit file")
+        raise no_sequence(source)
     if len(visible.translate(None, b"ACGTUN")) > len(visible) / 2:
         raise InputError(
             source,

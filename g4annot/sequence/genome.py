@@ -16,10 +16,9 @@ from g4annot.errors import InputError
 from g4annot.files.reading import STDIO, Decompressed, open_raw, source_name
 from g4annot.files.staging import writing
 from g4annot.sequence.alphabet import Alphabet
-from g4annot.sequence.bases import SEPARATOR, Chunk, Indexed
+from g4annot.sequence.bases import SEPARATOR, Chunk, Indexed, duplicate_name
 from g4annot.sequence.fasta import IndexedFasta, read_fasta
 from g4annot.sequence.twobit import BYTE_ORDERS, TwoBit
-from g4annot.text import readable
 
 MAX_RECORDS = 50_000_000
 
@@ -106,11 +105,7 @@ class Genome(ExitStack):
         added = dict(zip(names, lengths, strict=True))
         if len(added) < len(names) or not self.lengths.keys().isdisjoint(added):
             name = next(name for name, n in Counter(names).items() if n > 1 or name in self.lengths)
-            raise InputError(
-                self.source,
-                f"has duplicate record names: two are called {readable(name)!r}. A name is the "
-                "first word of a header; make each unique, as with `seqkit rename`",
-            )
+            raise duplicate_name(self.source, name)
         self.lengths.update(added)
         if len(self.lengths) > MAX_RECORDS:
             raise InputError(self.source, f"has over {MAX_RECORDS:,} records; split it")

@@ -9,8 +9,16 @@ from typing import IO, NamedTuple
 import numpy as np
 
 from g4annot.errors import InputError
-from g4annot.sequence.bases import CHUNK_SIZE, SEPARATOR, Chunk, N, fetch_chunks
-from g4annot.text import Bytes, Ints, as_array, ranges, readable
+from g4annot.sequence.bases import (
+    CHUNK_SIZE,
+    SEPARATOR,
+    Chunk,
+    N,
+    duplicate_name,
+    fetch_chunks,
+    no_sequence,
+)
+from g4annot.text import Bytes, Ints, as_array, ranges
 
 BYTE_ORDERS = {b"\x43\x27\x41\x1a": "<", b"\x1a\x41\x27\x43": ">"}
 
@@ -36,6 +44,8 @@ class TwoBit:
         version, count, _ = struct.unpack(self._order + "3I", self._read(12))
         if version > 1:
             raise InputError(source, f"is 2bit version {version}; only 0 and 1 can be read")
+        if not count:
+            raise no_sequence(source)
         self._word = struct.Struct(self._order + "I")
         offsets = self._read_index(count, struct.Struct(self._order + "IQ"[version]))
         self._records = {name: self._read_record(offset) for name, offset in offsets.items()}
@@ -83,9 +93,7 @@ class TwoBit:
             if not words:
                 raise self._damaged()
             if words[0] in offsets:
-                raise InputError(
-                    self._source, f"has two records named {readable(words[0])!r}; rename one"
-                )
+                raise duplicate_name(self._source, words[0])
             (offsets[words[0]],) = offset.unpack(entry[-offset.size :])
         return offsets
 

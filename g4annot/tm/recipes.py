@@ -36,6 +36,8 @@ class Recipe:
     terms: dict[Factor, list[Product]]
     noise: Prior
     outlier_sd: float
+    learns_mixture: bool  # If not, hyperparameters are those of Gaussian noise.
+    steps: int  # of gradient ascent, at most
 
 
 def _to_plus_minus_5(values: Floats) -> Floats:
@@ -67,7 +69,14 @@ def _stegle(spectrum: bool) -> Recipe:
         terms[DotProduct("spectrum")] = [(Amplitude("salts", Gamma(2, 0.5), "A_s"), *salts)]
     scalers = {"features": _to_plus_minus_5, "salts": _to_plus_minus_5}
     return Recipe(
-        features.stegle_sequence, features.stegle_conditions, scalers, terms, Gamma(2, 0.5), 1e4
+        features.stegle_sequence,
+        features.stegle_conditions,
+        scalers,
+        terms,
+        noise=Gamma(2, 0.5),
+        outlier_sd=1e4,
+        learns_mixture=True,
+        steps=150,
     )
 
 
@@ -83,11 +92,11 @@ def _fold() -> Recipe:
     study, response = SameStudy("study"), Linear("response", LogNormal(0.5, 0.5))
     salt = Linear("salt", LogNormal(0.3, 0.5))
     terms: dict[Factor, list[Product]] = {
-        Matern("features", LogNormal(5, 0.5)): [
+        Matern("features", LogNormal(2.5, 0.5)): [
             (amplitude("sequence", 8), response),
             (amplitude("study by sequence", 4), study, response),
         ],
-        Linear("trends", LogNormal(0.6, 0.5)): [(amplitude("trends", 3), salt)],
+        Linear("trends", LogNormal(0.3, 1)): [(amplitude("trends", 3), salt)],
         Constant("trends"): [
             (amplitude("buffer", 5), Linear("buffer", LogNormal(0.6, 0.7))),
             (amplitude("salt curvature", 2), SquaredExponential("salt", LogNormal(2, 0.3))),
@@ -96,7 +105,14 @@ def _fold() -> Recipe:
     }
     scalers = {"features": _standardised, "trends": _within_range}
     return Recipe(
-        features.fold_sequence, features.fold_conditions, scalers, terms, LogNormal(2, 0.5), 10
+        features.fold_sequence,
+        features.fold_conditions,
+        scalers,
+        terms,
+        noise=LogNormal(2, 0.5),
+        outlier_sd=15,
+        learns_mixture=False,
+        steps=40,
     )
 
 

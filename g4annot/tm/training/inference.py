@@ -15,7 +15,7 @@ from g4annot.tm.training.likelihood import Gaussians, Noise, Observations
 
 DAMPING = 0.5
 WIDEST_SITE = 1000.0  # °C squared
-ROUNDS = 0
+ROUNDS = 4
 
 
 def first_sites(observed: Observations, noise: Noise) -> Gaussians:
@@ -106,10 +106,12 @@ def fit_hyperparameters(
 ) -> tuple[Kernel, Noise]:
     """A Gaussian likelihood first; then, if `robust`, turns of EP and of gradient ascent."""
     prior = recipe.noise
-    kernel, factor = most_probable(kernel, inputs, first_sites(observed, noise), prior, 40)
+    kernel, factor = most_probable(
+        kernel, inputs, first_sites(observed, noise), prior, recipe.steps
+    )
     noise = replace(noise, sd=noise.sd * factor)
     sites = first_sites(observed, noise)
-    for _ in range(ROUNDS if robust else 0):
+    for _ in range(ROUNDS if robust and recipe.learns_mixture else 0):
         covariance = Dense(kernel, inputs)
         for _ in range(2):
             sites, cavity = propagate(covariance, observed, noise, sites, sweeps=4)

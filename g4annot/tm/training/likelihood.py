@@ -41,7 +41,7 @@ class Noise:
 
     sd: float
     outlier_sd: float
-    regular: float = 0.97
+    regular: float = 0.98
 
     def tilted(self, cavity: Gaussians, observed: Observations) -> Tilted:
         mean, variance = cavity
