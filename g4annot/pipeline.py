@@ -10,8 +10,8 @@ from g4annot.motifs.blocks import FLANK, Block
 from g4annot.motifs.pieces import on_chromosomes
 from g4annot.motifs.search import blocks_to_search
 from g4annot.motifs.sites import Sites, find_sites
-from g4annot.runner import ordered_map
-from g4annot.score.model import ScoreModel
+from g4annot.runner import keep_freed_memory, ordered_map
+from g4annot.score.model import ScoreModel, unknown_bases
 from g4annot.sequence.bases import N
 from g4annot.sequence.genome import Genome
 from g4annot.sequence.region import Region
@@ -39,14 +39,13 @@ class Annotator:
     def __call__(self, sites: Sites, rna: bool) -> Table:
         strands, contexts, flanks = sites.strands(), sites.contexts(), sites.flank_lengths()
         score = self.score_model.predict(strands, contexts)
-        tm = self._predict_tm(strands.text)
+        tm = self._predict_tm(strands)
         # Past a record's end a flank is filled with N, which is no unknown base.
-        unknown = np.count_nonzero(contexts[:, :, :FLANK] == N, axis=(0, 2)) - (FLANK - flanks).sum(
-            0
-        )
+        filler = (FLANK - flanks).sum(0)
+        unknown = unknown_bases(contexts[:, :, :FLANK]) - filler + strands.total(strands.bases == N)
         flags = (
             Flag.short_flank * (flanks.min(0) < FLANK)
-            | Flag.unknown_bases * (unknown + strands.total(strands.bases == N) > 0)
+            | Flag.unknown_bases * (unknown > 0)
             | Flag.score_extrapolated * self.score_model.extrapolates(strands)
             | Flag.tm_extrapolated * tm.extrapolated
             | Flag.rna * rna
@@ -108,6 +107,7 @@ class Scan:
             batches = (sites[i : i + BATCH] for i in range(0, len(sites), BATCH))
             return [_filtered(self.annotator(b, genome.rna), settings.filters) for b in batches]
 
+        keep_freed_memory()
         blocks = blocks_to_search(genome, search, settings.block_size)
         for tables in ordered_map(annotate, blocks, thread_count(settings.threads)):
             yield from tables or [no_rows()]

@@ -108,7 +108,8 @@ def test_bigwig_tracks(tmp_path, motifs):
 
 def test_a_label_reaches_exactly_50_nt(tmp_path, motifs):
     assert not np.isnan(label_motifs(motifs, tracks(tmp_path, shift=49)).mm).any()
-    assert np.isnan(label_motifs(motifs, tracks(tmp_path, shift=50)).mm).all()
+    with pytest.raises(g4annot.InputError, match=" 0% of motifs have a hit"):
+        label_motifs(motifs, tracks(tmp_path, shift=50))
 
 
 def test_only_a_neighbour_on_the_same_strand_within_50_nt_counts(tmp_path):

@@ -115,7 +115,8 @@ CLEAN = f"name,sequence,k_mm,na_mm\ntel,{TELOMERE},2.5,0\nmyc,{MYC},0,100\n"
         ("Sequences, März\n;;;\n" + CLEAN.replace(",", ";").replace(".", ",") + ";;;\n").encode(
             "cp1252"
         ),
-        f'\ufeff"Name","Sequence (5\'-3\')","[K+] (mM)",NaCl (M)\ntel,{TELOMERE},2.5 mM,\n\nmyc,{MYC},,0.1'.encode(),
+        '\ufeff"Name","Sequence (5\'-3\')","[K+] (mM)",NaCl (M)\n'.encode()
+        + f"tel,{TELOMERE},2.5 mM,\n\nmyc,{MYC},,0.1".encode(),
         CLEAN.replace(",", "   ").encode(),
     ],
     ids=range(4),

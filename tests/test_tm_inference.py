@@ -13,15 +13,17 @@ from scipy.stats import multivariate_normal, norm
 
 from g4annot.motifs.strands import Strands
 from g4annot.text import Text
-from g4annot.tm import design, folds
+from g4annot.tm import covariance, design, folds
+from g4annot.tm.covariance import Gaussians
 from g4annot.tm.features import Conditions
 from g4annot.tm.measurements import Measurements
 from g4annot.tm.predict import predict_rows
 from g4annot.tm.recipes import RECIPES
-from g4annot.tm.training import covariance, inference
+from g4annot.tm.training import inference
+from g4annot.tm.training.compress import low_rank
 from g4annot.tm.training.explain import hamiltonian
-from g4annot.tm.training.fitting import Start, fit, low_rank
-from g4annot.tm.training.likelihood import Gaussians, Noise, Observations
+from g4annot.tm.training.fitting import Start, fit
+from g4annot.tm.training.likelihood import Noise, Observations
 
 
 def measurements(n, seed=0):

@@ -32,7 +32,7 @@ class Scores(NamedTuple):
 
 def unknown_bases(contexts: Bytes) -> Ints:
     """For each motif, how much of its surroundings is N or past the record's end."""
-    return np.count_nonzero(contexts == N, axis=(0, 2))
+    return np.bitwise_count((contexts == N).view(np.uint64)).sum((0, 2), dtype=np.int64)
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ class ScoreRecipe:
 
 SCORE_RECIPES = {
     "context": ScoreRecipe(
-        Boosting(trees=500, depth=6, min_child_weight=10, rate=0.04, subsample=0.7),
+        Boosting(trees=300, depth=6, min_child_weight=10, rate=0.055, subsample=0.7),
         evaluate="folds",
         short_flanks=True,
         fixed={"colsample_bytree": 0.3, "reg_lambda": 20, "max_bin": 64},

@@ -11,7 +11,6 @@ import numpy as np
 from g4annot.text import Floats, Ints, Text
 from g4annot.tm.features import Conditions
 from g4annot.tm.model import TmModel
-from g4annot.tm.training.fitting import exact_posterior
 
 MAX_PAIRS = 125_000_000  # Past this many, the entropy is that of a sample of the candidates.
 MAX_CANDIDATES = 50_000  # Past this many, picks come from a sample too.
@@ -31,15 +30,13 @@ class _Belief:
     """The posterior over the candidates' true Tm. The first `n_targets` make up the entropy."""
 
     def __init__(self, model: TmModel, sequences: Text, conditions: Conditions) -> None:
-        self._kernel, posterior = model.kernel, exact_posterior(model)
-        support, n = model.inputs.take(posterior.support), len(sequences)
+        self._kernel, root = model.kernel, model.plain().weights[:, 1:]
+        support, n = model.inputs.take(model.support), len(sequences)
         self._inputs = model.encoder.inputs(sequences, conditions)
-        self._explained = np.empty((n, posterior.root.shape[1]), np.float32)
+        self._explained = np.empty((n, root.shape[1]), np.float32)
         for begin in range(0, n, 8 * _ROWS):
             rows = slice(begin, begin + 8 * _ROWS)
-            self._explained[rows] = (
-                self._kernel.matrix(self._inputs.take(rows), support) @ posterior.root
-            )
+            self._explained[rows] = self._kernel.matrix(self._inputs.take(rows), support) @ root
         shared = self._kernel.diagonal(self._inputs, shared=True)
         explained = np.einsum("ij,ij->i", self._explained, self._explained, dtype=float)
         self.variance = np.maximum(shared - explained, 0)

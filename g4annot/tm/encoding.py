@@ -14,11 +14,17 @@ from g4annot.tm.recipes import Recipe
 MAX_LENGTH = 2000  # Of a longer sequence, only this much is read.
 
 
+def heads(strands: Strands) -> Strands:
+    data, start, length = vars(strands.text).values()
+    if length.max(initial=0) <= MAX_LENGTH:
+        return strands
+    return Strands.of(Text(data, start, np.minimum(length, MAX_LENGTH)))
+
+
 def distinct_strands(sequences: Text) -> tuple[Strands, Ints]:
     """Each sequence once, and which of those each row is."""
-    heads = Text(sequences.data, sequences.start, np.minimum(sequences.length, MAX_LENGTH))
-    distinct, index = heads.distinct()
-    return Strands.of(distinct), index
+    distinct, index = sequences.distinct()
+    return heads(Strands.of(distinct)), index
 
 
 def distinct_conditions(conditions: Conditions) -> tuple[Conditions, Ints]:

@@ -115,5 +115,10 @@ def fold_conditions(conditions: Conditions) -> Groups:
         "salt": salt,
         "response": response,
         "buffer": response | others | {"Mg": np.log1p(mg)},
+        "medium": {
+            "Li": np.log1p(li / 3),
+            "Na": np.log1p(na / 3),
+            "fluorescence": 2 * conditions.fluorescence,
+        },
         "study": {"study": conditions.study},
     }

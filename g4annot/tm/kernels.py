@@ -5,6 +5,8 @@ Hyperparameters are logarithms throughout. A factor's `gradient` is that of
 `sum(weight * matrix(theta, x, x))`, which is all that the marginal likelihood needs.
 """
 
+import operator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import reduce
 from itertools import accumulate, pairwise
@@ -193,7 +195,10 @@ Product = tuple[Factor, ...]
 
 @dataclass(frozen=True)
 class Kernel:
-    """`terms` has each factor on sequences, with the products on conditions that multiply it."""
+    """`terms` has each factor on sequences, with the products on conditions that multiply it.
+
+    The first factor is stationary and the others are dot products.
+    """
 
     terms: dict[Factor, list[Product]]
     features: dict[str, list[str]]  # the names in each group
@@ -214,7 +219,8 @@ class Kernel:
 
     @property
     def names(self) -> list[str]:
-        return [name for f in self.factors for name in f.names(self.features[f.group])]
+        names = [name for f in self.factors for name in f.names(self.features[f.group])]
+        return [name + "'" * names[:i].count(name) for i, name in enumerate(names)]
 
     @property
     def priors(self) -> list[Prior]:
@@ -247,14 +253,16 @@ class Kernel:
             for factor, products in self.terms.items()
         }
 
-    def matrix(self, a: Inputs, b: Inputs, shared: bool = False) -> Floats:
+    def term_matrices(self, a: Inputs, b: Inputs, shared: bool = False) -> Iterator[Floats]:
+        """Each term in turn, between the rows of `a` and of `b`."""
         parts = self.parts(a, b)
-        total = np.zeros((len(a.sequence), len(b.sequence)))
         for factor, conditions in self.on_conditions(parts, shared).items():
             term = spread(parts[factor], a.sequence, b.sequence)
             term *= spread(conditions, a.condition, b.condition)
-            total += term
-        return total
+            yield term
+
+    def matrix(self, a: Inputs, b: Inputs, shared: bool = False) -> Floats:
+        return reduce(operator.iadd, self.term_matrices(a, b, shared))
 
     def diagonal(self, a: Inputs, shared: bool = False) -> Floats:
         parts = {f: f.diagonal(theta, a.groups[f.group]) for f, theta in self.thetas.items()}
@@ -267,9 +275,9 @@ class Kernel:
         weights = {factor: np.zeros(part.shape) for factor, part in parts.items()}
         for factor, conditions in self.on_conditions(parts).items():
             by_condition = weight * spread(conditions, a.condition, a.condition)
-            weights[factor] += _gather(by_condition, a.sequence, len(parts[factor]))
+            weights[factor] += _gather(by_condition, a.sequence)
             by_sequence = weight * spread(parts[factor], a.sequence, a.sequence)
-            gathered = _gather(by_sequence, a.condition, len(conditions))
+            gathered = _gather(by_sequence, a.condition)
             for product in self.terms[factor]:
                 for f in product:
                     others = (parts[other] for other in product if other is not f)
@@ -282,13 +290,15 @@ def spread(matrix: Floats, rows: Ints, columns: Ints) -> Floats:
     return matrix.take(columns, axis=1).take(rows, axis=0)
 
 
-def sum_by(matrix: Floats, index: Ints, n: int) -> Floats:
-    """(n, columns): the sum of the rows that have each index."""
+def sum_by(matrix: Floats, index: Ints) -> Floats:
+    """For each value of the index, of which none is skipped, the sum of the rows that have it."""
+    order = np.argsort(index, kind="stable")
+    return np.add.reduceat(matrix[order], np.flatnonzero(np.diff(index[order], prepend=-1)))
+
+
+def _gather(matrix: Floats, index: Ints) -> Floats:
+    """`sum_by` along both axes, of a large symmetric matrix."""
     from scipy.sparse import csr_array
 
-    rows = np.arange(len(index))
-    return csr_array((np.ones(len(index)), (index, rows)), (n, len(index))) @ matrix
-
-
-def _gather(matrix: Floats, index: Ints, n: int) -> Floats:
-    return sum_by(sum_by(matrix, index, n).T, index, n)
+    members = csr_array((np.ones(len(index)), (index, np.arange(len(index)))))
+    return members @ (members @ matrix).T

@@ -32,6 +32,11 @@ class Measurements:
     def conditions(self) -> Conditions:
         return Conditions(self.cations, self.fluorescence, self.study.distinct()[1])
 
+    @property
+    def anywhere(self) -> Conditions:
+        """The same buffers and methods, in a laboratory that no model has met."""
+        return Conditions.standard(self.cations)._replace(fluorescence=self.fluorescence)
+
     def to_arrays(self) -> dict[str, Any]:
         arrays = dict(vars(self))
         for name in _TEXT:

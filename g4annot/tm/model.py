@@ -1,6 +1,6 @@
 """A fitted Gaussian process, and its file."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -34,8 +34,9 @@ class Prediction(NamedTuple):
 class TmModel:
     """With k the covariance of a new row with the `support` rows, Tm is `mean_c + k weights[:, 0]`.
 
-    The data explain `|k weights[:, 1:]|^2` of its prior variance. That is a low-rank form, which
-    can only overstate the SD; the exact one follows from `data` and `sites`.
+    The data explain `|k weights[:, 1:]|^2 + s^2 local` of its prior variance, where s is the
+    stationary term of k. A few directions carry what all data say together, and `local` what near
+    neighbours add. The exact variance follows from `data` and `sites`.
     """
 
     recipe: str
@@ -47,11 +48,20 @@ class TmModel:
     mean_c: float
     support: Ints
     weights: Floats
+    local: Floats
     about: dict[str, Any] = field(default_factory=dict)
 
     @cached_property
     def inputs(self) -> Inputs:
         return self.encoder.inputs(self.data.sequence, self.data.conditions)
+
+    def plain(self) -> "TmModel":
+        """The process's own posterior: with no blend in the mean, and the variance in full."""
+        from g4annot.tm.covariance import Gaussians, covariance_of
+
+        covariance = covariance_of(self.kernel, self.inputs, self.data.conditions.study)
+        _, alpha, root = covariance.posterior(Gaussians(*self.sites))
+        return replace(self, weights=np.column_stack([alpha, root]), local=0 * self.local)
 
     def study_numbers(self, studies: Text) -> Ints:
         """As `Conditions` has them; NEW_STUDY for any that the model was not fitted to."""
@@ -59,12 +69,14 @@ class TmModel:
         distinct, index = studies.distinct()
         return np.array([number.get(s, NEW_STUDY) for s in distinct.tolist()], np.int64)[index]
 
-    def finish(self, new: Inputs, mean: Floats, explained: Floats, outside: Mask) -> Prediction:
-        """From the kernel's two sums to degrees."""
-        own, shared = (self.kernel.diagonal(new, shared) - explained for shared in (False, True))
-        model_sd = np.sqrt(np.maximum(shared, 0))
-        sd = np.sqrt(np.maximum(own, 0) + self.noise["variance"])
-        return Prediction(self.mean_c + mean, sd, model_sd, outside | (model_sd > FAR_SD_C))
+    def finish(self, new: Inputs, sums: Floats, local: Floats, outside: Mask) -> Prediction:
+        """From `k weights` and `s^2 local` to degrees."""
+        total, shared = (self.kernel.diagonal(new, shared) for shared in (False, True))
+        explained = np.einsum("ij,ij->i", sums[:, 1:], sums[:, 1:]) + np.maximum(local, 0)
+        explained = np.minimum(explained, total)
+        model_sd = np.sqrt(np.maximum(shared - explained, 0))
+        sd = np.sqrt(total - explained + self.noise["variance"])
+        return Prediction(self.mean_c + sums[:, 0], sd, model_sd, outside | (model_sd > FAR_SD_C))
 
     def outside(self, sequences: Text, cations: Floats) -> Mask:
         """Longer than any measured sequence, or in more or less salt than any measurement."""
@@ -84,7 +96,7 @@ class TmModel:
             "mean_c": self.mean_c,
         }
         arrays = {
-            **{name: getattr(self, name) for name in ("sites", "support", "weights")},
+            **{name: getattr(self, name) for name in ("sites", "support", "weights", "local")},
             **{f"scaling_{name}": scaling for name, scaling in self.encoder.scalings.items()},
             **self.data.to_arrays(),
             "theta": self.kernel.theta,
@@ -107,5 +119,6 @@ class TmModel:
                 mean_c=about["mean_c"],
                 support=arrays["support"],
                 weights=arrays["weights"],
+                local=arrays["local"].reshape(len(arrays["weights"])),
                 about=about,
             )

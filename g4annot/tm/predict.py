@@ -1,22 +1,23 @@
 """Predicting Tm: for very many sequences in one buffer, or for rows with a buffer each."""
 
 from collections.abc import Callable
+from functools import reduce
+from typing import cast
 
 import numpy as np
 
-from g4annot.text import Floats, Ints, Text
-from g4annot.tm.encoding import distinct_conditions, distinct_strands
-from g4annot.tm.features import Conditions
-from g4annot.tm.kernels import DotProduct, Factor, Inputs, SquaredExponential, sum_by
+from g4annot.motifs.strands import Strands
+from g4annot.text import Ints, Mask, Text
+from g4annot.tm.encoding import distinct_conditions, heads
+from g4annot.tm.features import NEW_STUDY, Conditions
+from g4annot.tm.kernels import DotProduct, Inputs, SquaredExponential, sum_by
 from g4annot.tm.model import Prediction, TmModel
 
 # BLAS rounds by the shape of its operands. Tiles of one shape, which every kernel width divides,
 # give a sequence the same single-precision result whatever is predicted along with it.
-TILE = 192
-BATCH = 16 * TILE
+TILE = 96
+BATCH = 24 * TILE
 FEW_BUFFERS = 30
-
-Basis = Callable[[Floats], Floats]
 
 
 class BufferPredictor:
@@ -25,81 +26,82 @@ class BufferPredictor:
     def __init__(self, model: TmModel, conditions: Conditions) -> None:
         """`conditions` has one row."""
         self._model, self._cations = model, conditions.cations
+        self._conditions = model.encoder.scaled(model.encoder.recipe.conditions(conditions))
         kernel, support = model.kernel, model.inputs.take(model.support)
-        self._groups = model.encoder.scaled(model.encoder.recipe.conditions(conditions))
+        self._thetas = thetas = kernel.thetas
         parts = {
-            f: f.matrix(theta, self._groups[f.group], support.groups[f.group])[0]
-            for f, theta in kernel.thetas.items()
+            f: f.matrix(theta, self._conditions[f.group], support.groups[f.group])[0]
+            for f, theta in thetas.items()
             if f not in kernel.terms
         }
-        self._terms = []
-        for factor, strength in kernel.on_conditions(parts).items():
-            known = support.groups[factor.group]
-            weights = strength[support.condition, None] * model.weights
-            merged = sum_by(weights, support.sequence, len(known))
-            self._terms.append(
-                (factor.group, *_expansion(factor, kernel.thetas[factor], known, merged))
-            )
+        strength = {f: s[support.condition] for f, s in kernel.on_conditions(parts).items()}
+        merged = {
+            f: sum_by(s[:, None] * model.weights, support.sequence) for f, s in strength.items()
+        }
 
-    def __call__(self, sequences: Text) -> Prediction:
-        strands, index = distinct_strands(sequences)
-        encoder, n = self._model.encoder, len(strands)
-        groups = encoder.scaled(encoder.recipe.sequence(strands))
-        sums = np.zeros((-(-n // TILE), TILE, self._model.weights.shape[1]), np.float32)
-        for group, prepare, apply in self._terms:
-            prepared = prepare(groups[group])
-            tiles = np.zeros((len(sums), TILE, prepared.shape[1]), np.float32)
-            tiles.reshape(-1, prepared.shape[1])[:n] = prepared
-            for tile, total in zip(tiles, sums, strict=True):
-                total += apply(tile)
-        mean, explained = _mean_and_explained(sums.reshape(-1, sums.shape[2])[:n].astype(float))
-        new = Inputs(groups, self._groups, index, np.zeros_like(index))
-        outside = self._model.outside(sequences, self._cations)
-        return self._model.finish(new, mean[index], explained[index], outside)
+        first, *others = kernel.terms
+        self._stationary = near = cast(SquaredExponential, first)
+        self._right = near.right(thetas[near], support.groups[near.group]).T.astype("f4", "C")
+        self._weights = merged[near].astype("f4")
+        self._local = sum_by(strength[near] ** 2 * model.local, support.sequence).astype("f4")
+        self._slopes = {
+            f: f.features(thetas[f], support.groups[f.group]).T @ merged[f]
+            for f in cast(list[DotProduct], others)
+        }
 
-
-def _expansion(
-    factor: Factor, theta: Floats, known: Floats, weights: Floats
-) -> tuple[Basis, Basis]:
-    """`factor.matrix(theta, new, known) @ weights` in two steps, the second in single precision."""
-    if isinstance(factor, SquaredExponential):
-        right, single = factor.right(theta, known).T.astype("f4", "C"), weights.astype("f4")
-        return lambda a: factor.left(theta, a), lambda tile: factor.profile(tile @ right) @ single
-    assert isinstance(factor, DotProduct)
-    slopes = (factor.features(theta, known).T @ weights).astype("f4")
-    return lambda a: factor.features(theta, a), lambda tile: tile @ slopes
-
-
-def _mean_and_explained(sums: Floats) -> tuple[Floats, Floats]:
-    return sums[:, 0], np.einsum("ij,ij->i", sums[:, 1:], sums[:, 1:])
+    def __call__(self, strands: Strands) -> Prediction:
+        encoder, near, n = self._model.encoder, self._stationary, len(strands)
+        groups = encoder.scaled(encoder.recipe.sequence(heads(strands)))
+        left = np.zeros((n + -n % TILE, len(self._right)), np.float32)
+        left[:n] = near.left(self._thetas[near], groups[near.group])
+        single = np.empty((len(left), self._weights.shape[1]), np.float32)
+        local = np.empty(len(left), np.float32)
+        for begin in range(0, n, TILE):
+            tile = slice(begin, begin + TILE)
+            covariance = near.profile(left[tile] @ self._right)
+            np.matmul(covariance, self._weights, out=single[tile])
+            np.matmul(np.square(covariance, out=covariance), self._local, out=local[tile])
+        sums = single[:n].astype(float)
+        for factor, slopes in self._slopes.items():
+            sums += factor.features(self._thetas[factor], groups[factor.group]) @ slopes
+        new = Inputs(groups, self._conditions, np.arange(n), np.zeros(n, np.int64))
+        return self._model.finish(
+            new, sums, local[:n], self._model.outside(strands.text, self._cations)
+        )
 
 
 def predict_directly(model: TmModel, sequences: Text, conditions: Conditions) -> Prediction:
     """The same, in double precision and with nothing merged. It costs the same for any buffers."""
     new = model.encoder.inputs(sequences, conditions)
-    sums = model.kernel.matrix(new, model.inputs.take(model.support)) @ model.weights
-    outside = model.outside(sequences, conditions.cations)
-    return model.finish(new, *_mean_and_explained(sums), outside)
+    terms = list(model.kernel.term_matrices(new, model.inputs.take(model.support)))
+    sums, local = reduce(np.add, terms) @ model.weights, np.square(terms[0]) @ model.local
+    return model.finish(new, sums, local, model.outside(sequences, conditions.cations))
 
 
 def predict_rows(model: TmModel, sequences: Text, conditions: Conditions) -> Prediction:
-    distinct, index = distinct_conditions(conditions)
-    n = len(index)
+    n = len(sequences)
     result = Prediction(np.empty(n), np.empty(n), np.empty(n), np.empty(n, bool))
 
-    def fill(chosen: Ints, predict: Callable[[Ints], Prediction]) -> None:
-        for begin in range(0, len(chosen), BATCH):
-            rows = chosen[begin : begin + BATCH]
+    def fill(chosen: Mask, predict: Callable[[Ints], Prediction]) -> None:
+        for rows in np.array_split(np.flatnonzero(chosen), chosen.sum() // BATCH + 1):
             for whole, values in zip(result, predict(rows), strict=True):
                 whole[rows] = values
 
+    def directly(form: TmModel) -> Callable[[Ints], Prediction]:
+        return lambda rows: predict_directly(form, sequences[rows], conditions.take(rows))
+
     def in_buffer(i: int) -> Callable[[Ints], Prediction]:
         predictor = BufferPredictor(model, distinct.take(np.array([i])))
-        return lambda rows: predictor(sequences[rows])
+        return lambda rows: predictor(Strands.of(sequences[rows]))
 
-    if len(distinct.study) > FEW_BUFFERS:
-        fill(np.arange(n), lambda r: predict_directly(model, sequences[r], conditions.take(r)))
+    new = conditions.study == NEW_STUDY
+    if not new.all():  # The stored weights serve new studies only.
+        fill(~new, directly(model.plain()))
+    distinct, index = distinct_conditions(conditions)
+    buffers = np.unique(index[new])
+    if len(buffers) > FEW_BUFFERS:
+        fill(new, directly(model))
     else:
-        for i in range(len(distinct.study)):
-            fill(np.flatnonzero(index == i), in_buffer(i))
+        for i in buffers:
+            fill(index == i, in_buffer(i))
     return result

@@ -38,6 +38,7 @@ class Recipe:
     outlier_sd: float
     learns_mixture: bool  # If not, hyperparameters are those of Gaussian noise.
     steps: int  # of gradient ascent, at most
+    tree_share: float = 0  # of boosted trees in the mean
 
 
 def _to_plus_minus_5(values: Floats) -> Floats:
@@ -94,12 +95,14 @@ def _fold() -> Recipe:
     terms: dict[Factor, list[Product]] = {
         Matern("features", LogNormal(2.5, 0.5)): [
             (amplitude("sequence", 8), response),
+            (amplitude("medium by sequence", 3), SquaredExponential("medium", LogNormal(2, 0.5))),
             (amplitude("study by sequence", 4), study, response),
         ],
         Linear("trends", LogNormal(0.3, 1)): [(amplitude("trends", 3), salt)],
         Constant("trends"): [
             (amplitude("buffer", 5), Linear("buffer", LogNormal(0.6, 0.7))),
             (amplitude("salt curvature", 2), SquaredExponential("salt", LogNormal(2, 0.3))),
+            (amplitude("medium", 3), SquaredExponential("medium", LogNormal(1, 0.5))),
             (amplitude("study", 3), study, Linear("salt", LogNormal(0.5, 0.5))),
         ],
     }
@@ -113,6 +116,7 @@ def _fold() -> Recipe:
         outlier_sd=15,
         learns_mixture=False,
         steps=40,
+        tree_share=0.4,
     )
 
 

@@ -109,7 +109,7 @@ def _parse(text: str, separator: str | None, columns: list[int], path: str, line
     known = mm.notna().to_numpy()
     minus = [frame[i].astype(str).str.strip().to_numpy()[known] == "-" for i in columns[4:]]
     return Intervals(
-        [name.strip() for name in frame[0].cat.categories],
+        [str(name).strip() for name in frame[0].cat.categories],
         frame[0].cat.codes.to_numpy(np.int64)[known],
         start.to_numpy(np.int64)[known],
         end.to_numpy(np.int64)[known],

@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from g4annot.text import Floats, Ints
-from g4annot.tm.features import Conditions
 from g4annot.tm.measurements import EXACT, Measurements
 from g4annot.tm.model import Prediction, TmModel
 from g4annot.tm.predict import predict_rows
-from g4annot.tm.training.fitting import low_rank
+from g4annot.tm.training.compress import low_rank
 from g4annot.tm.training.likelihood import log_normal
 
 FOLDS = 5
@@ -44,7 +43,7 @@ def folds_by_sequence(data: Measurements, seed: int) -> Ints:
 
 
 def predict_measured(model: TmModel, rows: Measurements, own_lab: bool = False) -> Prediction:
-    conditions = Conditions.standard(rows.cations)._replace(fluorescence=rows.fluorescence)
+    conditions = rows.anywhere
     if own_lab:
         conditions = conditions._replace(study=model.study_numbers(rows.study))
     return predict_rows(model, rows.sequence, conditions)

@@ -9,9 +9,9 @@ from tqdm import trange
 
 from g4annot.settings.tm import TmTraining
 from g4annot.text import Floats
+from g4annot.tm.covariance import Dense
 from g4annot.tm.measurements import Measurements
 from g4annot.tm.recipes import STEGLE_WITHOUT_SPECTRUM
-from g4annot.tm.training.covariance import Dense
 from g4annot.tm.training.fitting import Start
 from g4annot.tm.training.inference import (
     first_sites,

@@ -7,11 +7,11 @@ from scipy.linalg import lapack
 from scipy.optimize import minimize
 
 from g4annot.text import Floats
+from g4annot.tm.covariance import Dense, Gaussians, Sparse, inverse_root
 from g4annot.tm.kernels import Inputs, Kernel, Prior
 from g4annot.tm.measurements import EXACT
 from g4annot.tm.recipes import Recipe
-from g4annot.tm.training.covariance import Dense, Sparse, inverse_root
-from g4annot.tm.training.likelihood import Gaussians, Noise, Observations
+from g4annot.tm.training.likelihood import Noise, Observations
 
 DAMPING = 0.5
 WIDEST_SITE = 1000.0  # °C squared

@@ -8,13 +8,9 @@ from scipy.optimize import minimize
 from scipy.special import expit, log_ndtr, logit
 
 from g4annot.text import Floats, Ints
+from g4annot.tm.covariance import Gaussians
 from g4annot.tm.kernels import Prior
 from g4annot.tm.measurements import EXACT
-
-
-class Gaussians(NamedTuple):
-    mean: Floats
-    variance: Floats
 
 
 class Observations(NamedTuple):

@@ -15,6 +15,7 @@ from g4annot.tm.measurements import EXACT, Measurements
 from g4annot.tm.model import TmModel
 from g4annot.tm.oligos.reading import Cations
 from g4annot.tm.training.compare import compare
+from g4annot.tm.training.compress import low_rank
 from g4annot.tm.training.evaluation import (
     ALWAYS_TRAIN,
     cross_validate,
@@ -22,7 +23,7 @@ from g4annot.tm.training.evaluation import (
     summarise,
 )
 from g4annot.tm.training.explain import explain
-from g4annot.tm.training.fitting import MAX_TUNING_ROWS, Fit, fit, low_rank
+from g4annot.tm.training.fitting import MAX_TUNING_ROWS, Fit, fit
 from g4annot.tm.training.reading import read_measurements
 
 MIN_ROWS = 10

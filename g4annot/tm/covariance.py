@@ -11,12 +11,16 @@ from scipy.linalg import cho_solve, cholesky, eigh, lapack, solve_triangular
 
 from g4annot.text import Floats, Ints
 from g4annot.tm.kernels import Inputs, Kernel
-from g4annot.tm.training.likelihood import Gaussians
 
 MAX_DENSE = 5000
 INDUCING = 2000
 _BLOCK = 1000
 _JITTER = 1e-10
+
+
+class Gaussians(NamedTuple):
+    mean: Floats
+    variance: Floats
 
 
 class Posterior(NamedTuple):
