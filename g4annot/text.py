@@ -8,6 +8,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from g4annot.compiled import compiled
+
 Bytes = NDArray[np.uint8]
 Ints = NDArray[np.int64]
 Floats = NDArray[np.floating]
@@ -15,6 +17,8 @@ Mask = NDArray[np.bool_]
 Rows = Ints | Mask | slice
 
 MISSING = b"NA"
+
+_POINT, _MINUS, _ZERO, _TEN = np.array([*b".-0", 10], np.uint64)
 
 
 def as_array(data: bytes) -> Bytes:
@@ -70,7 +74,7 @@ class Text:
 
     def packed(self) -> "Text":
         """A copy whose `data` is its rows in order, and nothing else."""
-        return Text.end_to_end(self.data.take(ranges(self.start, self.length)), self.length)
+        return Text.end_to_end(_gather(self.length, self.start, self.data), self.length)
 
     def where(self, keep: Mask, other: bytes) -> "Text":
         """These rows where `keep` holds, and `other` elsewhere."""
@@ -96,6 +100,17 @@ class Text:
         return list(map(self.data.tobytes().__getitem__, bounds))
 
 
+@compiled(after=40_000, work=np.sum)
+def _gather(length: Ints, start: Ints, data: Bytes) -> Bytes:
+    out = np.empty(length.sum(), np.uint8)
+    filled = 0
+    for row in range(len(start)):
+        for i in range(length[row]):
+            out[np.uint64(filled + i)] = data[np.uint64(start[row] + i)]
+        filled += length[row]
+    return out
+
+
 def join(*pieces: Text | bytes) -> Text:
     """Join pieces within each row; plain bytes are the same in every row. The result is packed."""
     n = next(len(piece) for piece in pieces if isinstance(piece, Text))
@@ -109,21 +124,28 @@ def format_numbers(values: NDArray[np.number], decimals: int = 0) -> Text:
     """Fixed-point text, with `NA` for NaN."""
     known = values == values
     scaled = np.rint(np.where(known, values, 0) * 10**decimals).astype(np.int64)
-    rest = np.abs(scaled)
-    n_digits = np.searchsorted(10 ** np.arange(19), rest, side="right").clip(decimals + 1)
-    length = n_digits + (decimals > 0) + (scaled < 0)
-    width = int(length.max(initial=0))
-    characters = np.empty((len(values), width), np.uint8)
-    for place in range(width):
-        if decimals and place == decimals:
-            characters[:, -1 - place] = ord(".")
-        else:
-            higher = rest // 10
-            characters[:, -1 - place] = rest - 10 * higher + ord("0")
-            rest = higher
-    text = Text(characters.ravel(), np.arange(1, len(values) + 1) * width - length, length)
-    text.data[text.start[scaled < 0]] = ord("-")
-    return text.where(known, MISSING)
+    return Text(*_digits(scaled, decimals)).where(known, MISSING)
+
+
+@compiled(after=3000)
+def _digits(scaled: Ints, decimals: int) -> tuple[Bytes, Ints, Ints]:
+    """The parts of a Text, written from the back."""
+    place = 22 * len(scaled)
+    data = np.empty(place, np.uint8)
+    start, length = np.zeros(len(scaled), np.int64), np.zeros(len(scaled), np.int64)
+    for row in range(len(scaled)):
+        rest, end = np.uint64(abs(scaled[row])), place
+        while rest or end - place <= decimals + (decimals > 0):
+            place -= 1
+            if decimals and end - place == decimals + 1:
+                data[place] = _POINT
+            else:
+                data[place], rest = _ZERO + rest % _TEN, rest // _TEN
+        if scaled[row] < 0:
+            place -= 1
+            data[place] = _MINUS
+        start[row], length[row] = place, end - place
+    return data[place:], start - place, length
 
 
 def format_lists(values: Ints, counts: Ints) -> Text:

@@ -6,7 +6,7 @@ import pytest
 import RNA
 from helpers import fasta, regex_motifs, reverse_complement
 
-from g4annot.score import context
+from g4annot.score import cells
 from g4annot.score.training.examples import collect_motifs, featurise
 
 
@@ -30,9 +30,7 @@ def count(pattern, text):
 def cheapest_fold(text, n_tracts):
     """By trying every tract and loop."""
     tracts = [(m.start(), m.start() + 3, 0) for m in re.finditer("(?=GGG)", text)]
-    tracts += [
-        (m.start(), m.start() + 4, context.BULGE) for m in re.finditer("(?=GG.G|G.GG)", text)
-    ]
+    tracts += [(m.start(), m.start() + 4, cells.BULGE) for m in re.finditer("(?=GG.G|G.GG)", text)]
     paths = {(end, cost) for _, end, cost in tracts}
     for _ in range(n_tracts - 1):
         paths = {
@@ -40,11 +38,11 @@ def cheapest_fold(text, n_tracts):
             for (last, so_far), (start, end, cost) in product(paths, tracts)
             if 1 <= start - last <= 8
         }
-    return min([context.NO_FOLD, *(cost for _, cost in paths)])
+    return min([cells.NO_FOLD, *(cost for _, cost in paths)])
 
 
 def loop_cost(loop):
-    return context.LOOP_BASE * len(loop) - loop.count("T") + context.LONG_LOOP * (len(loop) > 1)
+    return cells.LOOP_BASE * len(loop) - loop.count("T") + cells.LONG_LOOP * (len(loop) > 1)
 
 
 def best_hunter_window(text, width):
@@ -71,8 +69,8 @@ def test_context_features_agree_with_plain_loops(examples):
             "N_flanks": window.count("N"),
             "GGNGG_flank_5p": count("GG.GG", window[:200]),
             "hunter64": max(best_hunter_window(side, 64) for side in sides),
-            "fold2": context.NO_FOLD - min(cheapest_fold(side, 2) for side in sides),
-            "fold4": context.NO_FOLD - min(cheapest_fold(side, 4) for side in sides),
+            "fold2": cells.NO_FOLD - min(cheapest_fold(side, 2) for side in sides),
+            "fold4": cells.NO_FOLD - min(cheapest_fold(side, 4) for side in sides),
         }
         assert {name: named[name][i] for name in expected} == pytest.approx(expected)
 

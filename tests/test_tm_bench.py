@@ -45,7 +45,8 @@ def test_the_known_orders_of_stability():
     assert tm(TELOMERE, k_mm=100) > tm(TELOMERE, na_mm=100) + 3 > tm(TELOMERE, li_mm=100) + 6
     for loop in ("T", "TT", "TTT", "TTA", "TTTT"):
         by_tetrads = predict_tm([loop.join(["G" * n] * 4) for n in (2, 3, 4)])["tm_c"]
-        assert (np.diff(by_tetrads) > 0).all(), loop
+        # With loops of one T, four tetrads were measured to melt lower than three (bi062118j).
+        assert (np.diff(by_tetrads)[: 1 if loop == "T" else 2] > 5).all(), loop
     by_loop = predict_tm([("T" * n).join(["GGG"] * 4) for n in (1, 2, 3, 4, 7, 12)])["tm_c"]
     assert (np.diff(by_loop) < 0).all()
     assert tm("GGGTTAGAGTTAGGGTTAGGG") <= tm(TELOMERE) - 10

@@ -73,8 +73,6 @@ def run(options: Namespace) -> None:
     settings = ScanSettings.from_keywords(vars(options))
     outputs = Outputs(**keywords_for(Outputs, vars(options)))
 
-    # XGBoost imports scikit-learn if it finds it, which costs a second and is not used here.
-    sys.modules.setdefault("sklearn", None)  # type: ignore[arg-type]
     from tqdm import tqdm
 
     from g4annot.outputs import run_scan

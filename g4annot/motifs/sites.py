@@ -3,13 +3,12 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from g4annot.motifs.blocks import FLANK, MAX_MOTIF, Block, too_long
 from g4annot.motifs.chains import MIN_TRACT, Chains, Runs, chain_runs
 from g4annot.motifs.sieve import candidate_runs
 from g4annot.motifs.strands import Strands
-from g4annot.sequence.bases import C, G, N, complement
+from g4annot.sequence.bases import C, G, N, read_strand
 from g4annot.sequence.region import Region
 from g4annot.settings.scan import Search
 from g4annot.table import Table
@@ -59,10 +58,9 @@ class Sites:
 
     def strands(self) -> Strands:
         """The G-rich strand of each motif."""
-        plus = Text(self.block.bases, self.start, self.end - self.start).packed()
-        both = np.concatenate([plus.data, complement(plus.data[::-1])])
-        start = np.where(self.minus, len(both) - plus.start - plus.length, plus.start)
-        return Strands.of(Text(both, start, plus.length))
+        first, length = np.where(self.minus, self.end - 1, self.start), self.end - self.start
+        bases = read_strand(length, first, 1 - 2 * self.minus, self.minus, self.block.bases)
+        return Strands.of(Text.end_to_end(bases, length))
 
     def flank_lengths(self) -> Ints:
         """(2, motifs): how much of the left and the right flank the record has."""
@@ -75,9 +73,13 @@ class Sites:
         Each row runs inwards, from the far end of a flank into the motif. N fills in past the
         record's ends.
         """
-        windows = sliding_window_view(self.block.bases, FLANK + INSIDE)
-        sides = np.stack([windows[self.start - FLANK], windows[self.end - INSIDE, ::-1]])
-        sides[:, self.minus] = complement(sides[::-1, self.minus])
+        backwards, minus = np.append(self.minus, ~self.minus), np.tile(self.minus, 2)
+        first = np.where(
+            backwards, np.tile(self.end + FLANK - 1, 2), np.tile(self.start - FLANK, 2)
+        )
+        length = np.full(len(first), FLANK + INSIDE)
+        sides = read_strand(length, first, 1 - 2 * backwards, minus, self.block.bases)
+        sides = sides.reshape(2, len(self), FLANK + INSIDE)
         flanks = self.flank_lengths()
         return cut_flanks(sides, self.end - self.start, np.where(self.minus, flanks[::-1], flanks))
 

@@ -7,9 +7,12 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from g4annot.compiled import compiled, step
 from g4annot.motifs.chains import Runs, find_runs
 from g4annot.sequence.bases import SEPARATOR, C, G
 from g4annot.text import Bytes, Floats, Ints, Mask, Text, format_lists, join
+
+Base = np.uint8
 
 _DIGITS = np.array([b"ACGT".find(byte) % 5 for byte in range(256)], np.uint8)  # 4 for no base
 
@@ -78,25 +81,26 @@ class Strands:
         return format_lists(self.loops.length, np.maximum(self.n_runs - 1, 0))
 
     def g4hunter(self) -> Floats:
-        values = g4hunter_values(self.bases == G, self.bases == C)
-        return self.total(values) / np.maximum(self.text.length, 1)
+        return self.total(_g4hunter_values(np.pad(self.bases, 3))) / np.maximum(self.text.length, 1)
 
 
-def g4hunter_values(is_g: Mask, is_c: Mask) -> NDArray[np.int8]:
-    """Along the first axis, each G scores the length of its run, up to 4, and each C the negative.
+@compiled(after=10_000)
+def _g4hunter_values(padded: Bytes) -> NDArray[np.int8]:
+    values = np.zeros(len(padded) - 6, np.int8)
+    for i in range(len(values)):
+        a, b, c, d = padded[i], padded[i + 1], padded[i + 2], padded[i + 3]
+        values[i] = g4hunter_value(a, b, c, d, padded[i + 4], padded[i + 5], padded[i + 6])
+    return values
+
+
+@step
+def g4hunter_value(a: Base, b: Base, c: Base, base: Base, x: Base, y: Base, z: Base) -> np.int8:
+    """The middle one of seven bases scores the length of its run, up to 4: a G plus, a C minus.
 
     Bedrat, Lacroix and Mergny (2016), Nucleic Acids Research 44, 1746.
     """
-    return _run_length(is_g) - _run_length(is_c)
-
-
-def _run_length(same: Mask) -> NDArray[np.int8]:
-    length = same.astype(np.int8)
-    starts = same
-    for n in (2, 3, 4):
-        starts = starts[:-1] & same[n - 1 :]
-        covered = np.zeros_like(same)
-        for offset in range(n):
-            covered[offset:][: len(starts)] |= starts
-        length += covered.view(np.int8)
-    return length
+    before, after = c == base, x == base
+    two_before, two_after = before & (b == base), after & (y == base)
+    run = 1 + before + after + two_before + two_after
+    run = min(np.int8(run + (two_before & (a == base)) + (two_after & (z == base))), np.int8(4))
+    return np.int8(run * (base == G) - run * (base == C))

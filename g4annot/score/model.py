@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-import xgboost
 
 from g4annot.modelfile import ModelFile, read_model
 from g4annot.motifs.blocks import FLANK
 from g4annot.motifs.strands import Strands
 from g4annot.score import features, quadron
 from g4annot.score.context import Array
+from g4annot.score.forest import Forest
 from g4annot.sequence.bases import N
 from g4annot.settings.common import StrPath
 from g4annot.text import Bytes, Floats, Ints, Mask
@@ -39,11 +39,11 @@ def unknown_bases(contexts: Bytes) -> Ints:
 class Ensemble:
     """Trees that predict mm%, and a logistic curve from that to the chance of a hit."""
 
-    trees: xgboost.Booster
+    trees: Forest
     calibration: Floats  # a coefficient for each of `calibration_terms`
 
     def predict(self, matrix: Floats, unknown: Ints) -> Scores:
-        mm = self.trees.inplace_predict(matrix, validate_features=False).astype(np.float64)
+        mm = self.trees.predict(matrix).astype(np.float64)
         odds = (calibration_terms(mm, unknown) * self.calibration).sum(1)
         return Scores(mm, 0.5 + 0.5 * np.tanh(odds / 2))
 
@@ -91,7 +91,7 @@ class ScoreModel:
         arrays = {"centre": self.centre, "scale": self.scale}
         for name, ensemble in (("whole", self.whole), ("partial", self.partial)):
             if ensemble:
-                arrays[f"{name}_trees"] = np.frombuffer(ensemble.trees.save_raw("ubj"), np.uint8)
+                arrays |= ensemble.trees.to_arrays(name)
                 arrays[f"{name}_calibration"] = ensemble.calibration
         described = {name: getattr(self, name) for name in _DESCRIBED}
         return ModelFile("score", self.about | described, arrays)
@@ -101,10 +101,7 @@ class ScoreModel:
         with read_model(path or SHIPPED, "score", FEATURES) as file:
 
             def ensemble(name: str) -> Ensemble:
-                # One thread each: blocks are what is spread over the cores.
-                trees = xgboost.Booster({"nthread": 1})
-                trees.load_model(bytearray(file.arrays[f"{name}_trees"].data))
-                trees.set_param({"nthread": 1})
+                trees = Forest.from_arrays(file.arrays, name, len(file.about["features"]))
                 return Ensemble(trees, file.arrays[f"{name}_calibration"].reshape(4))
 
             return cls(
@@ -112,7 +109,7 @@ class ScoreModel:
                 centre=file.arrays["centre"].reshape(len(file.about["features"])),
                 scale=file.arrays["scale"].reshape(len(file.about["features"])),
                 whole=ensemble("whole"),
-                partial=ensemble("partial") if "partial_trees" in file.arrays else None,
+                partial=ensemble("partial") if "partial_root" in file.arrays else None,
                 about=file.about,
             )
 

@@ -4,7 +4,8 @@ import re
 
 import numpy as np
 
-from g4annot.sequence.bases import SEPARATOR, N, T
+from g4annot.compiled import compiled
+from g4annot.sequence.bases import SEPARATOR, A, C, G, N, T
 from g4annot.text import Bytes, as_array
 
 AMBIGUITY_CODES = b"RYSWKMBDHVX"
@@ -40,17 +41,9 @@ class Alphabet:
 
     def clean(self, text: bytes) -> Bytes:
         """Sequence lines, which may hold SEPARATORs, without white space and as ACGTN."""
-        letters = as_array(text.replace(b"\n", b""))
-        bases = letters & np.uint8(0xDF)
-        thymine = bases == T
-        self.seen_t = self.seen_t or bool(thymine.any())
-        # Most of a genome needs no more than this, and comparisons are far faster than a look-up.
-        plain = thymine
-        for base in b"ACG":
-            plain |= bases == base
-        if plain.all() or (plain | (bases == N) | (letters == SEPARATOR[0])).all():
-            return bases
-        return self._clean_unusual(text)
+        bases, thymine, unusual = _upper_case(as_array(text.replace(b"\n", b"")))
+        self.seen_t |= bool(thymine)
+        return self._clean_unusual(text) if unusual else bases
 
     def _clean_unusual(self, text: bytes) -> Bytes:
         letters = text.translate(None, _INVISIBLE).upper()
@@ -60,3 +53,16 @@ class Alphabet:
                 raise NotABase(letters[: letters.index(strays[:1])], strays[:1], strays[:20])
         self.seen_u = self.seen_u or U in letters
         return np.frombuffer(letters.translate(_CLEAN), np.uint8)
+
+
+@compiled(after=50_000)
+def _upper_case(letters: Bytes) -> tuple[Bytes, bool, bool]:
+    """All that most of a genome needs. It also tells whether it met T, and anything but ACGTN."""
+    bases = np.empty(len(letters), np.uint8)
+    thymine = unusual = False
+    for i in range(len(letters)):
+        bases[i] = base = np.uint8(letters[i] & 0xDF)
+        thymine |= base == T
+        known = (base == A) | (base == C) | (base == G) | (base == T) | (base == N)
+        unusual |= not known | (letters[i] == 0)
+    return bases, thymine, unusual

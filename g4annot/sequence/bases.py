@@ -6,14 +6,15 @@ from typing import Protocol
 
 import numpy as np
 
+from g4annot.compiled import compiled
 from g4annot.errors import InputError
-from g4annot.text import Bytes, as_array, readable
+from g4annot.text import Bytes, Ints, Mask, as_array, readable
 
 A, C, G, T, N = b"ACGTN"
 SEPARATOR = b"\0"
 CHUNK_SIZE = 1 << 19  # Fits a core's cache, where each pass over it is several times faster.
 
-_COMPLEMENT = bytes.maketrans(b"ACGT", b"TGCA")
+_LETTERS = np.array([as_array(bytes.maketrans(b"ACGT", to)) for to in (b"ACGT", b"TGCA")])
 
 
 @dataclass(frozen=True)
@@ -54,5 +55,14 @@ def no_sequence(source: str) -> InputError:
     return InputError(source, "holds no sequence; give a FASTA or 2bit file")
 
 
-def complement(bases: Bytes) -> Bytes:
-    return np.frombuffer(bases.tobytes().translate(_COMPLEMENT), np.uint8).reshape(bases.shape)
+@compiled(after=20_000, work=np.sum)
+def read_strand(length: Ints, first: Ints, way: Ints, minus: Mask, bases: Bytes) -> Bytes:
+    """Stretches of `bases`, end to end, each read forwards (`way` 1) or backwards (-1)."""
+    out = np.empty(length.sum(), np.uint8)
+    filled = 0
+    for row in range(len(first)):
+        letters = _LETTERS[np.uint8(minus[row])]
+        for i in range(length[row]):
+            out[np.uint64(filled + i)] = letters[bases[np.uint64(first[row] + way[row] * i)]]
+        filled += length[row]
+    return out

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from g4annot.compiled import compiled, step
 from g4annot.motifs.chains import TRACTS
 from g4annot.motifs.strands import Strands
 from g4annot.sequence.bases import G
@@ -25,6 +26,7 @@ MOST_G_IN_LOOP = 12
 _NEVER = 8000  # Four of these still fit an int16.
 _LOOP_COST = np.array([250, *(100 * np.log(range(1, LONGEST_LOOP + 1))), _NEVER], np.int16)
 _BULGE_COST = np.array([0, *(200 + 40 * np.log2(range(1, LONGEST_BULGE + 1))), _NEVER], np.int16)
+_GAIN = np.array([0, 0, *TETRAD_GAIN.values()])
 _LEAD = MOST_G_IN_LOOP + 1 + max(TETRAD_GAIN)
 
 
@@ -39,66 +41,84 @@ class Folds(NamedTuple):
 
 
 def best_folds(strands: Strands, most_tetrads: int = max(TETRAD_GAIN)) -> Folds:
-    depths = np.arange(2, most_tetrads + 1)
     is_g = strands.bases == G
-    count = strands.total(is_g)
-    position = np.flatnonzero(is_g)
-    # Sequences are moved apart, so that no loop joins two, and far-off G's pad both ends.
-    row = np.repeat(np.arange(len(strands)), count)
+    count, position = strands.total(is_g).astype(np.int64), np.flatnonzero(is_g)
+    # Sequences are moved apart, so that no loop joins two, and far-off G's lead the way.
     apart = LONGEST_LOOP + 2
-    lead = -apart * np.arange(_LEAD, 0, -1)
-    spaced = np.concatenate(
-        [lead, position + apart * row, [len(is_g) + apart * (len(strands) + 1)]]
-    )
-    n = len(spaced)
+    spaced = position + apart * np.repeat(np.arange(len(strands)), count)
+    spaced = np.append(-apart * np.arange(_LEAD, 0, -1), spaced)
+    tetrads, net, *ends = _shortest_paths(spaced, count, most_tetrads)
+    found, last = tetrads > 0, np.array(ends) - _LEAD
+    position = np.append(position, 0)
+    start, end = (position.take(last - i, mode="clip") for i in (tetrads - 1, 0))
+    start, end = (np.where(found, bound, strands.text.start) for bound in (start, end + 1))
+    return Folds(found, tetrads, -net / 10, start, end)
 
+
+@compiled(after=500)
+def _shortest_paths(place: Ints, count: Ints, most_tetrads: int) -> Ints:
+    """(6, sequences): tetrads, cost less gain, and the number of the last G of each tract.
+
+    `place` has every G, of which each sequence has its `count`.
+    """
+    n = len(place)
     # loops[j, i] is the cost of a loop that ends before G number i and passes over j others.
     loops = np.full((MOST_G_IN_LOOP + 1, n), _NEVER, np.int16)
-    for j, costs in enumerate(loops):
-        _LOOP_COST.take(spaced[j + 1 :] - spaced[: -j - 1] - 1, mode="clip", out=costs[j + 1 :])
-    tracts = _tract_costs(np.diff(spaced) - 1, depths)
+    bulges = np.full(n, _NEVER, np.int16)
+    for i in range(n - _LEAD):
+        here = place[i + _LEAD]
+        bulges[i + _LEAD] = _BULGE_COST[min(here - place[i + _LEAD - 1] - 1, LONGEST_BULGE + 1)]
+        for j in range(MOST_G_IN_LOOP + 1):
+            gap = np.uint64(min(here - place[i + _LEAD - 1 - j] - 1, LONGEST_LOOP + 1))
+            loops[j, i + _LEAD] = _LOOP_COST[gap]
 
-    # paths[k][d, i] is the cheapest way to end tract k at G number i, with depths[d] tetrads.
-    paths = [tracts]
-    for _ in range(TRACTS - 1):
-        entry = np.full_like(tracts, _NEVER)
-        for j, costs in enumerate(loops):
-            reached = entry[:, j + 1 :]
-            np.minimum(reached, paths[-1][:, : -j - 1] + costs[j + 1 :], out=reached)
-        path = tracts.copy()
-        for d, depth in enumerate(depths):
-            path[d, depth - 1 :] += entry[d, : 1 - depth]
-        paths.append(path)
-
-    gain = np.array([TETRAD_GAIN[depth] for depth in depths.tolist()], np.int16)
-    net = paths[-1] - gain[:, None]
-    ranked = (net.min(0).astype(np.int64) << 32) + np.arange(n)
-    last = np.minimum.reduceat(ranked, _LEAD + np.cumsum(count) - count) & 0xFFFFFFFF
-    d = net[:, last].argmin(0)
-    found = (count > 0) & (paths[-1][d, last] < _NEVER)
-    stability = np.where(found, -net[d, last] / 10, 0)
-
-    lasts = [last]
-    passed = np.arange(MOST_G_IN_LOOP + 1)[:, None]
-    for path in paths[-2::-1]:
-        first = np.maximum(lasts[0] - depths[d] + 1, MOST_G_IN_LOOP + 1)
-        lasts.insert(0, first - 1 - (path[d, first - 1 - passed] + loops[:, first]).argmin(0))
-    position = np.append(position, 0)
-    start, end = (
-        position.take(np.array(lasts) - _LEAD - i, mode="clip") for i in (depths[d] - 1, 0)
-    )
-    start, end = (np.where(found, bound, strands.text.start) for bound in (start, end + 1))
-    return Folds(found, np.where(found, depths[d], 0), stability, start, end)
+    best = np.zeros((2 + TRACTS, len(count)), np.int64)
+    # paths[k, i] is the cheapest way to end tract k at G number i.
+    paths = np.full((TRACTS, n), _NEVER, np.int16)
+    for tetrads in range(2, most_tetrads + 1):
+        _fill_paths(paths, loops, bulges, tetrads)
+        end = _LEAD
+        for row in range(len(count)):
+            last, cost = end, np.int16(_NEVER)
+            for i in range(end, end + count[row]):
+                if paths[TRACTS - 1, i] < cost:
+                    last, cost = i, paths[TRACTS - 1, i]
+            end += count[row]
+            net = cost - _GAIN[tetrads]
+            if cost < _NEVER and (not best[0, row] or net < best[1, row]):
+                best[0, row], best[1, row] = tetrads, net
+                for k in range(TRACTS - 1, 0, -1):
+                    best[2 + k, row] = last
+                    last = _tract_before(paths, loops, k, last - tetrads + 1)
+                best[2, row] = last
+    return best
 
 
-def _tract_costs(gaps: Ints, depths: Ints) -> Costs:
-    """(depths, G's): the cost of a tract that ends at each G."""
-    step = np.append(np.int16(_NEVER), _BULGE_COST.take(gaps, mode="clip"))
-    costs = np.empty((len(depths), len(step)), np.int16)
-    running = step.copy()
-    for d, depth in enumerate(depths):
-        if depth > 2:
-            running[depth - 2 :] += step[: 2 - depth]
-        np.minimum(running, _NEVER, out=running)
-        costs[d] = running if depth <= MOST_BULGED_TETRADS else (running > 0) * np.int16(_NEVER)
-    return costs
+@step
+def _fill_paths(paths: Costs, loops: Costs, bulges: Costs, tetrads: int) -> None:
+    never, tract = np.int16(_NEVER), paths[0, _LEAD:]
+    tract[:] = 0
+    for back in range(tetrads - 1):
+        bulge = bulges[_LEAD - back :]
+        for i in range(len(tract)):
+            allowed = (tetrads <= MOST_BULGED_TETRADS) | (bulge[i] == 0)
+            tract[i] = min(np.int16(tract[i] + bulge[i]), never) if allowed else never
+    first = _LEAD - tetrads + 1
+    for k in range(1, TRACTS):
+        path = paths[k, _LEAD:]
+        path[:] = never
+        for j in range(MOST_G_IN_LOOP + 1):
+            before, loop = paths[k - 1, first - 1 - j :], loops[j, first:]
+            for i in range(len(path)):
+                path[i] = min(path[i], np.int16(before[i] + loop[i] + tract[i]))
+
+
+@step
+def _tract_before(paths: Costs, loops: Costs, k: int, first: int) -> int:
+    """Where the tract ends that best leads to tract k, which starts at G number `first`."""
+    last, cheapest = first - 1, np.int16(_NEVER)
+    for j in range(MOST_G_IN_LOOP + 1):
+        cost = np.int16(paths[k - 1, first - 1 - j] + loops[j, first])
+        if cost < cheapest:
+            last, cheapest = first - 1 - j, cost
+    return last

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import reduce
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -64,6 +64,20 @@ class Inputs(NamedTuple):
             sequence,
             condition,
         )
+
+    def to_arrays(self) -> dict[str, Any]:
+        return {
+            **{f"sequences/{name}": values for name, values in self.of_sequences.items()},
+            **{f"conditions/{name}": values for name, values in self.of_conditions.items()},
+            "index": np.array([self.sequence, self.condition]),
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: dict[str, Any]) -> "Inputs":
+        def under(folder: str) -> dict[str, Floats]:
+            return {k.removeprefix(folder): v for k, v in arrays.items() if k.startswith(folder)}
+
+        return cls(under("sequences/"), under("conditions/"), *arrays["index"])
 
 
 @dataclass(frozen=True, eq=False)

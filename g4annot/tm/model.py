@@ -1,7 +1,6 @@
 """A fitted Gaussian process, and its file."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -44,16 +43,13 @@ class TmModel:
     kernel: Kernel
     noise: dict[str, float]  # sd, outlier_sd, regular, and the variance that an interval adds
     data: Measurements
+    inputs: Inputs  # `data`, encoded
     sites: Floats  # (2, rows): mean and variance of EP's Gaussian stand-in for each measurement
     mean_c: float
     support: Ints
     weights: Floats
     local: Floats
     about: dict[str, Any] = field(default_factory=dict)
-
-    @cached_property
-    def inputs(self) -> Inputs:
-        return self.encoder.inputs(self.data.sequence, self.data.conditions)
 
     def plain(self) -> "TmModel":
         """The process's own posterior: with no blend in the mean, and the variance in full."""
@@ -99,6 +95,7 @@ class TmModel:
             **{name: getattr(self, name) for name in ("sites", "support", "weights", "local")},
             **{f"scaling_{name}": scaling for name, scaling in self.encoder.scalings.items()},
             **self.data.to_arrays(),
+            **self.inputs.to_arrays(),
             "theta": self.kernel.theta,
         }
         return ModelFile("tm", self.about | described, arrays)
@@ -115,6 +112,7 @@ class TmModel:
                 kernel=Kernel(recipe.terms, about["features"], arrays["theta"]),
                 noise=about["noise"],
                 data=Measurements.from_arrays(arrays),
+                inputs=Inputs.from_arrays(arrays),
                 sites=arrays["sites"],
                 mean_c=about["mean_c"],
                 support=arrays["support"],

@@ -8,6 +8,7 @@ import xgboost
 from scipy.optimize import minimize
 from scipy.special import expit, log_ndtr
 
+from g4annot.score.forest import Forest
 from g4annot.score.model import Ensemble, calibration_terms
 from g4annot.score.training.labels import Labels
 from g4annot.settings.score import Boosting
@@ -74,7 +75,7 @@ def fit_ensemble(
         return value, terms.T @ (expit(odds) - hit) + ridge
 
     calibration = minimize(objective, np.zeros(terms.shape[1]), jac=True).x
-    return Ensemble(boost(matrix, labels, setting, fixed), calibration)
+    return Ensemble(Forest.of(boost(matrix, labels, setting, fixed)), calibration)
 
 
 def grid_search(

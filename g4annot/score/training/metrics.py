@@ -72,7 +72,7 @@ def feature_effects(model: ScoreModel, features: Features) -> list[dict[str, Any
     """Importance, and direction: the rank correlation of a feature with its part in the score."""
     sample = features[np.arange(0, len(features.unknown), len(features.unknown) // 5000 + 1)]
     matrix = feature_matrix(sample.named, model.features, model.centre, model.scale)
-    trees = model.whole.trees
+    trees = model.whole.trees.booster
     parts = trees.predict(xgboost.DMatrix(matrix), pred_contribs=True, approx_contribs=True)
     effects = []
     for name, gain, values, part in zip(

@@ -78,6 +78,7 @@ def fit(data: Measurements, recipe: str, seed: int = 0, robust: bool = True) -> 
         kernel=kernel,
         noise=asdict(noise) | {"variance": variance},
         data=data,
+        inputs=inputs,
         sites=np.array(sites),
         mean_c=mean_c,
         support=posterior.support,
