@@ -1,12 +1,13 @@
 """Inner loops, which Numba compiles once there is enough work to repay loading it.
 
-Numba takes most of a second to load, longer than a small job needs in all. So a loop runs as plain
-Python at first. It must give the same result either way: no arithmetic in one may overflow its
-NumPy type. It only reads its arguments, and releases the interpreter lock.
+Numba takes most of a second to load, longer than a small job needs in all. Until then a loop runs
+as plain Python, where `abreast` turns it into whole-array NumPy. It must give the same result
+either way, so no arithmetic in it may overflow its NumPy type. It only reads its arguments.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, wraps
+from threading import Lock
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -14,6 +15,12 @@ import numpy as np
 Loop = TypeVar("Loop", bound=Callable[..., Any])
 
 _steps: list[Callable[..., Any]] = []
+_loading = Lock()
+
+
+def abreast(start: Any, stop: Any) -> Iterable[Any]:
+    """`range`, for passes that do not depend on each other. Plain Python takes all at once."""
+    return (np.arange(start, stop),)
 
 
 def step(function: Loop) -> Loop:
@@ -22,8 +29,8 @@ def step(function: Loop) -> Loop:
     return function
 
 
-def compiled(after: int, work: Callable[[Any], Any] = np.size) -> Callable[[Loop], Loop]:
-    """A loop is interpreted until the `work` of its first argument adds up to more than `after`."""
+def compiled(after: int) -> Callable[[Loop], Loop]:
+    """`after` is how many elements of its first argument, over all calls, make a job large."""
 
     def decorate(loop: Loop) -> Loop:
         seen = 0
@@ -31,9 +38,12 @@ def compiled(after: int, work: Callable[[Any], Any] = np.size) -> Callable[[Loop
         @wraps(loop)
         def call(*arguments: Any) -> Any:
             nonlocal seen
-            if seen <= after and (seen := seen + work(arguments[0])) <= after:
+            seen += arguments[0].size
+            if seen <= after and not _numba.cache_info().currsize:
                 return loop(*arguments)
-            return machine_code(loop)(*map(_of_one_type, arguments))
+            with _loading:
+                code = machine_code(loop)
+            return code(*map(_of_one_type, arguments))
 
         return cast(Loop, call)
 
@@ -42,14 +52,23 @@ def compiled(after: int, work: Callable[[Any], Any] = np.size) -> Callable[[Loop
 
 @cache
 def machine_code(loop: Callable[..., Any]) -> Callable[..., Any]:
-    import numba
-
+    numba = _numba()
     while _steps:
         numba.extending.register_jitable(forceinline=True)(_steps.pop())
     try:
         return numba.njit(loop, nogil=True, cache=True)
     except RuntimeError:  # Neither the package's folder nor the home folder can be written to.
         return numba.njit(loop, nogil=True)
+
+
+@cache
+def _numba() -> Any:
+    import numba
+
+    numba.extending.overload(abreast, strict=False, inline="always")(
+        lambda a, b: lambda a, b: range(a, b)
+    )
+    return numba
 
 
 def _of_one_type(argument: Any) -> Any:

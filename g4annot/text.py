@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from g4annot.compiled import compiled
+from g4annot.compiled import abreast, compiled
 
 Bytes = NDArray[np.uint8]
 Ints = NDArray[np.int64]
@@ -17,8 +17,6 @@ Mask = NDArray[np.bool_]
 Rows = Ints | Mask | slice
 
 MISSING = b"NA"
-
-_POINT, _MINUS, _ZERO, _TEN = np.array([*b".-0", 10], np.uint64)
 
 
 def as_array(data: bytes) -> Bytes:
@@ -100,12 +98,12 @@ class Text:
         return list(map(self.data.tobytes().__getitem__, bounds))
 
 
-@compiled(after=40_000, work=np.sum)
+@compiled(after=80_000)
 def _gather(length: Ints, start: Ints, data: Bytes) -> Bytes:
     out = np.empty(length.sum(), np.uint8)
     filled = 0
     for row in range(len(start)):
-        for i in range(length[row]):
+        for i in abreast(0, length[row]):
             out[np.uint64(filled + i)] = data[np.uint64(start[row] + i)]
         filled += length[row]
     return out
@@ -124,28 +122,21 @@ def format_numbers(values: NDArray[np.number], decimals: int = 0) -> Text:
     """Fixed-point text, with `NA` for NaN."""
     known = values == values
     scaled = np.rint(np.where(known, values, 0) * 10**decimals).astype(np.int64)
-    return Text(*_digits(scaled, decimals)).where(known, MISSING)
-
-
-@compiled(after=3000)
-def _digits(scaled: Ints, decimals: int) -> tuple[Bytes, Ints, Ints]:
-    """The parts of a Text, written from the back."""
-    place = 22 * len(scaled)
-    data = np.empty(place, np.uint8)
-    start, length = np.zeros(len(scaled), np.int64), np.zeros(len(scaled), np.int64)
-    for row in range(len(scaled)):
-        rest, end = np.uint64(abs(scaled[row])), place
-        while rest or end - place <= decimals + (decimals > 0):
-            place -= 1
-            if decimals and end - place == decimals + 1:
-                data[place] = _POINT
-            else:
-                data[place], rest = _ZERO + rest % _TEN, rest // _TEN
-        if scaled[row] < 0:
-            place -= 1
-            data[place] = _MINUS
-        start[row], length[row] = place, end - place
-    return data[place:], start - place, length
+    rest = np.abs(scaled)
+    n_digits = np.searchsorted(10 ** np.arange(19), rest, side="right").clip(decimals + 1)
+    length = n_digits + (decimals > 0) + (scaled < 0)
+    width = int(length.max(initial=0))
+    characters = np.empty((len(values), width), np.uint8)
+    for place in range(width):
+        if decimals and place == decimals:
+            characters[:, -1 - place] = ord(".")
+        else:
+            higher = rest // 10
+            characters[:, -1 - place] = rest - 10 * higher + ord("0")
+            rest = higher
+    text = Text(characters.ravel(), np.arange(1, len(values) + 1) * width - length, length)
+    text.data[text.start[scaled < 0]] = ord("-")
+    return text.where(known, MISSING)
 
 
 def format_lists(values: Ints, counts: Ints) -> Text:

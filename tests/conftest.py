@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import g4annot
+from g4annot import compiled
 
 settings.register_profile(
     "seeded",
@@ -16,6 +17,14 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(params=["plain", "compiled"])
+def both_ways(request, monkeypatch):
+    """Runs a test with the inner loops as plain Python, and as machine code."""
+    compiled._numba()
+    if request.param == "plain":
+        monkeypatch.setattr(compiled, "machine_code", lambda loop: loop)
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import g4annot
-from g4annot.motifs import blocks, sieve
+from g4annot.motifs import blocks
 from g4annot.motifs.search import blocks_to_search
 from g4annot.motifs.sites import find_sites
 from g4annot.sequence.genome import Genome
@@ -41,6 +41,7 @@ def expected_row(name, padded, start, end, strand):
     return name, start, end, strand, motif, flanks
 
 
+@pytest.mark.usefixtures("both_ways")
 @given(
     st.lists(g_rich, min_size=1, max_size=4),
     st.integers(20, 900),
@@ -55,8 +56,9 @@ def test_motifs_and_flanks_agree_with_a_regex(tmp_path, sequences, block_size, m
     ]
 
 
-def test_motifs_across_lanes_and_tiles(tmp_path, human, monkeypatch):
-    monkeypatch.setattr(sieve, "_LANE", 37)
+@pytest.mark.usefixtures("both_ways")
+def test_motifs_across_lanes_and_tiles(tmp_path, human):
+    human *= 9
     assert [row[1:4] for row in find(tmp_path / "x.fa", {"x": human})] == regex_motifs(human)
 
 
@@ -105,6 +107,7 @@ def test_a_circle_past_the_limit_is_refused(tmp_path, monkeypatch):
         find(tmp_path / "x.fa", {"small": "A" * 1000, "big": "A" * 9000}, 100, circular=True)
 
 
+@pytest.mark.usefixtures("both_ways")
 def test_descriptive_columns(genome):
     rows = g4annot.scan(genome).to_pandas()
     assert rows["name"].is_unique

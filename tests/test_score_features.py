@@ -51,6 +51,7 @@ def best_hunter_window(text, width):
     return max(sum(values[max(end - width, 0) : end]) for end in range(8, len(text) + 1, 8))
 
 
+@pytest.mark.usefixtures("both_ways")
 def test_context_features_agree_with_plain_loops(examples):
     motifs, windows = examples
     named = featurise(motifs, "context").named

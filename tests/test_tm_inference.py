@@ -213,6 +213,7 @@ def fold_stability(tracts):
     )
 
 
+@pytest.mark.usefixtures("both_ways")
 @given(
     st.lists(
         st.lists(st.sampled_from(["G", "GG", "GGG", "A", "T" * 4]), max_size=10),

@@ -39,7 +39,7 @@ def open_raw(path: str) -> Iterator[io.BufferedReader]:
     """
     try:
         descriptor = os.dup(sys.stdin.fileno()) if path == STDIO else os.open(path, os.O_RDONLY)
-        file = io.BufferedReader(_Interruptible(descriptor))
+        file: io.BufferedReader = io.BufferedReader(_Interruptible(descriptor))
     except OSError as error:
         problem = f"cannot be read: {error.strerror}. Check the path"
         raise InputError(source_name(path), problem) from None

@@ -6,7 +6,7 @@ is then a slice, and one pass over the bytes advances a pattern match in all lan
 
 import numpy as np
 
-from g4annot.compiled import compiled, step
+from g4annot.compiled import abreast, compiled, step
 from g4annot.motifs.chains import MIN_TRACT, TRACTS, Runs, find_runs
 from g4annot.text import Bytes, Mask
 
@@ -29,7 +29,7 @@ def candidate_runs(bases: Bytes, base: int, max_loop: int) -> Runs:
     return Runs(start + shift, end + shift)
 
 
-@compiled(after=100_000)
+@compiled(after=26_000_000)
 def _cells_to_search(bases: Bytes, base: np.uint8, longest_step: int) -> Mask:
     """Those with any of four triplets that each start 4 to `longest_step` after the one before."""
     wanted = np.zeros(len(bases) // CELL, np.bool_)
@@ -39,22 +39,22 @@ def _cells_to_search(bases: Bytes, base: np.uint8, longest_step: int) -> Mask:
     match, spare = triplet.copy(), triplet.copy()
     for tile in range(0, len(bases), 8 * lane):
         _fold(bases[tile:], base, lane, spare)
-        for i in range(len(spare) - 2):
+        for i in abreast(0, len(spare) - 2):
             match[i] = triplet[i] = spare[i] & spare[i + 1] & spare[i + 2]
         for _ in range(TRACTS - 1):
             covered = 1  # The OR of each window, by doubling.
             while covered < longest_step - MIN_TRACT:
                 later = match[min(covered, longest_step - MIN_TRACT - covered) :]
-                for i in range(len(later)):
+                for i in abreast(0, len(later)):
                     spare[i] = match[i] | later[i]
                 covered += len(match) - len(later)
                 match, spare = spare, match
-            for i in range(len(match) - MIN_TRACT - 1):
+            for i in abreast(0, len(match) - MIN_TRACT - 1):
                 spare[i] = triplet[i] & match[i + MIN_TRACT + 1]
             match, spare = spare, match
-        for i in range(lane):
-            if match[i]:
-                for bit in range(8):
+        for word in np.flatnonzero(match[:lane].view(np.uint64)):
+            for i in range(8 * word, 8 * word + 8):
+                for bit in range(8 if match[i] else 0):
                     if match[i] >> bit & 1:
                         start = tile + bit * lane + i
                         wanted[start // CELL : (start + reach) // CELL + 1] = True
@@ -66,5 +66,5 @@ def _fold(bases: Bytes, base: np.uint8, lane: int, same: Bytes) -> None:
     same[:] = 0
     for bit in range(8):
         part, mark = bases[bit * lane :][: len(same)], np.uint8(1 << bit)
-        for i in range(len(part)):
-            same[i] |= mark if part[i] == base else np.uint8(0)
+        for i in abreast(0, len(part)):
+            same[i] |= mark * (part[i] == base)

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from g4annot.compiled import compiled, step
+from g4annot.compiled import abreast, compiled, step
 from g4annot.motifs.chains import Runs, find_runs
 from g4annot.sequence.bases import SEPARATOR, C, G
 from g4annot.text import Bytes, Floats, Ints, Mask, Text, format_lists, join
@@ -43,9 +43,9 @@ class Strands:
     def bases(self) -> Bytes:
         return self.text.data
 
-    def total(self, values: NDArray[np.integer] | Mask) -> Ints:
+    def total(self, values: NDArray[np.int8] | Mask) -> Ints:
         """For each sequence, the sum of a value that is given for each of `bases`."""
-        return np.add.reduceat(values, self.text.start, dtype=np.int32)
+        return sums_between(self.text.start, self.text.start + self.text.length, values.view("i1"))
 
     @cached_property
     def runs(self) -> Runs:
@@ -84,10 +84,18 @@ class Strands:
         return self.total(_g4hunter_values(np.pad(self.bases, 3))) / np.maximum(self.text.length, 1)
 
 
-@compiled(after=10_000)
+@compiled(after=40_000)
+def sums_between(start: Ints, end: Ints, values: NDArray[np.int8]) -> Ints:
+    sums = np.zeros(len(start), np.int64)
+    for row in range(len(start)):
+        sums[row] = values[start[row] : end[row]].sum()
+    return sums
+
+
+@compiled(after=1_000_000)
 def _g4hunter_values(padded: Bytes) -> NDArray[np.int8]:
     values = np.zeros(len(padded) - 6, np.int8)
-    for i in range(len(values)):
+    for i in abreast(0, len(values)):
         a, b, c, d = padded[i], padded[i + 1], padded[i + 2], padded[i + 3]
         values[i] = g4hunter_value(a, b, c, d, padded[i + 4], padded[i + 5], padded[i + 6])
     return values
@@ -102,5 +110,7 @@ def g4hunter_value(a: Base, b: Base, c: Base, base: Base, x: Base, y: Base, z: B
     before, after = c == base, x == base
     two_before, two_after = before & (b == base), after & (y == base)
     run = 1 + before + after + two_before + two_after
-    run = min(np.int8(run + (two_before & (a == base)) + (two_after & (z == base))), np.int8(4))
+    run = np.minimum(
+        np.int8(run + (two_before & (a == base)) + (two_after & (z == base))), np.int8(4)
+    )
     return np.int8(run * (base == G) - run * (base == C))

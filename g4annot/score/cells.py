@@ -1,12 +1,13 @@
 """A motif's surroundings in cells of 8 nt: patterns, G4Hunter sums and the cheapest folds.
 
-The loops step along the sequence with many sides abreast, which the compiler turns into vectors.
+A tile holds _ROW sides with position first, so a step along the sequence is _ROW bytes and every
+loop is one run of vectors.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
-from g4annot.compiled import compiled, step
+from g4annot.compiled import abreast, compiled, step
 from g4annot.motifs.blocks import FLANK
 from g4annot.motifs.sites import INSIDE
 from g4annot.motifs.strands import g4hunter_value
@@ -26,8 +27,9 @@ BULGE = 14
 NO_FOLD = 100
 
 _LENGTH = FLANK + INSIDE
-_PAD = 8
-_ABREAST = 256
+_ROW = 64
+_FIRST = LONGEST_LOOP * _ROW  # Before and after the tile is padding.
+_LAST = _FIRST + _LENGTH * _ROW
 _N_SUMS, _N_FOLDS = len(SUMS), len(FOLDS)
 
 
@@ -39,81 +41,79 @@ def cells_of(contexts: Bytes) -> dict[str, NDArray[np.int16]]:
     return dict(zip(SUMS + FOLDS, _cells(contexts.reshape(-1, _LENGTH)), strict=True))
 
 
-@compiled(after=30 * _LENGTH)
+@compiled(after=3000 * _LENGTH)
 def _cells(sides: Bytes) -> NDArray[np.int16]:
     cells = np.zeros((_N_SUMS + _N_FOLDS, _LENGTH // CELL, len(sides)), np.int16)
-    bases = np.zeros((_PAD + _LENGTH + _PAD, _ABREAST), np.uint8)
-    # The cost of one to four tracts that end at each place, and of what may come before each.
-    cost = np.full((_N_FOLDS + 1, _PAD + _LENGTH, _ABREAST), NO_FOLD, np.uint8)
-    looped = cost.copy()
-    looped[0] = 0
-    for begin in range(0, len(sides), _ABREAST):
-        n = min(_ABREAST, len(sides) - begin)
-        for cell in range(_LENGTH // CELL):
-            for i in range(n):
-                for k in range(CELL):
-                    bases[_PAD + CELL * cell + k, i] = sides[np.uint64(begin + i), CELL * cell + k]
-        for cell in range(_LENGTH // CELL):
-            totals = np.zeros((_N_SUMS + _N_FOLDS, _ABREAST), np.int8)
-            for place in range(_PAD + CELL * cell, _PAD + CELL * cell + CELL):
-                _add_patterns(bases, place, n, totals)
-                for joined in range(_N_FOLDS + 1):
-                    _extend_folds(bases, place, n, joined, cost, looped, totals)
-            for channel in range(len(totals)):
-                out = cells[channel, cell, begin:]
-                for i in range(n):
-                    out[i] = totals[channel, i]
+    bases = np.zeros(_LAST + _FIRST, np.uint8)
+    values = np.zeros((_N_SUMS, _LAST), np.int8)
+    cost = np.full(_LAST, NO_FOLD, np.uint8)
+    before = cost.copy()
+    for begin in range(0, len(sides), _ROW):
+        tile = sides[begin : begin + _ROW]
+        for side in range(len(tile)):
+            for place in abreast(0, _LENGTH):
+                bases[_FIRST + _ROW * place + side] = tile[side, place]
+        _mark_patterns(bases, values)
+        for channel in range(_N_SUMS):
+            _pool(values[channel], False, cells[channel], begin)
+        before[:] = 0
+        _add_tract(bases, before, cost, values[0])
+        for channel in range(_N_SUMS, _N_SUMS + _N_FOLDS):
+            _add_loop(bases, cost, before)
+            _add_tract(bases, before, cost, values[0])
+            _pool(values[0], True, cells[channel], begin)
     return cells
 
 
 @step
-def _add_patterns(bases: Bytes, p: int, n: int, totals: NDArray[np.int8]) -> None:
-    for i in range(n):
-        b0, b1, b2, b3 = bases[p, i], bases[p - 1, i], bases[p - 2, i], bases[p - 3, i]
-        g4, g5, g6 = bases[p - 4, i] == G, bases[p - 5, i] == G, bases[p - 6, i] == G
-        pair = (b0 == G) & (b1 == G)
+def _mark_patterns(bases: Bytes, values: NDArray[np.int8]) -> None:
+    for i in abreast(_FIRST, _LAST):
+        b0, b1, b2, b3 = bases[i], bases[i - _ROW], bases[i - 2 * _ROW], bases[i - 3 * _ROW]
+        x, y, z = bases[i + _ROW], bases[i + 2 * _ROW], bases[i + 3 * _ROW]
+        values[0, i] = g4hunter_value(b3, b2, b1, b0, x, y, z)
+        values[1, i], values[2, i], values[3, i] = b0 == A, b0 == C, b0 == G
+        values[4, i], values[5, i], values[6, i] = b0 == T, b0 == N, (b0 == C) & (b1 == C)
+        pair, g4 = (b0 == G) & (b1 == G), bases[i - 4 * _ROW] == G
         triple = pair & (b2 == G)
-        totals[0, i] += g4hunter_value(
-            b3, b2, b1, b0, bases[p + 1, i], bases[p + 2, i], bases[p + 3, i]
-        )
-        totals[1, i] += b0 == A
-        totals[2, i] += b0 == C
-        totals[3, i] += b0 == G
-        totals[4, i] += b0 == T
-        totals[5, i] += b0 == N
-        totals[6, i] += (b0 == C) & (b1 == C)
-        totals[7, i] += triple & (b3 == G)
-        totals[8, i] += triple & (b3 == A) & g4 & g5 & g6
-        totals[9, i] += triple & (b3 == T) & g4 & g5 & g6
-        totals[10, i] += triple & g5 & g6 & (bases[p - 7, i] == G)
-        totals[11, i] += pair & (b3 == G) & g4
+        looped = triple & (bases[i - 5 * _ROW] == G) & (bases[i - 6 * _ROW] == G)
+        values[7, i] = triple & (b3 == G)
+        values[8, i], values[9, i] = looped & g4 & (b3 == A), looped & g4 & (b3 == T)
+        values[10, i] = looped & (bases[i - 7 * _ROW] == G)
+        values[11, i] = pair & (b3 == G) & g4
 
 
 @step
-def _extend_folds(
-    bases: Bytes, p: int, n: int, joined: int, cost: Bytes, looped: Bytes, totals: NDArray[np.int8]
-) -> None:
-    """One step of a shortest path over tracts and loops, after `joined` tracts.
+def _add_tract(bases: Bytes, before: Bytes, cost: Bytes, ease: NDArray[np.int8]) -> None:
+    """With `_add_loop`, a shortest path. It sees bulged neighbours, which the motif misses."""
+    for i in abreast(_FIRST, _LAST):
+        g0, g1 = bases[i] == G, bases[i - _ROW] == G
+        g2, g3 = bases[i - 2 * _ROW] == G, bases[i - 3 * _ROW] == G
+        whole = np.uint8(before[i - 3 * _ROW] + NO_FOLD * ~(g0 & g1 & g2))
+        bulged = np.uint8(before[i - 4 * _ROW] + BULGE + NO_FOLD * ~(g0 & g3 & (g1 | g2)))
+        cost[i] = best = np.minimum(np.minimum(whole, bulged), np.uint8(NO_FOLD))
+        ease[i] = NO_FOLD - best
 
-    It sees the bulged neighbours that the canonical motif misses.
-    """
-    never = np.uint8(NO_FOLD)
-    for i in range(n):
-        g0, g1 = bases[p, i] == G, bases[p - 1, i] == G
-        g2, g3 = bases[p - 2, i] == G, bases[p - 3, i] == G
-        whole = looped[joined, p - 3, i]
-        bulged = np.uint8(looped[joined, p - 4, i] + BULGE)
-        whole, bulged = whole if g0 & g1 & g2 else never, bulged if g0 & g3 & (g1 | g2) else never
-        cost[joined, p, i] = min(whole, bulged, never)
-    if joined:
-        for i in range(n):
-            ease = np.int8(NO_FOLD - cost[joined, p, i])
-            totals[_N_SUMS + joined - 1, i] = max(totals[_N_SUMS + joined - 1, i], ease)
-    if joined < _N_FOLDS:
-        for i in range(n):
-            loop, best = np.uint8(0), never
-            for length in range(1, LONGEST_LOOP + 1):
-                loop = np.uint8(loop + LOOP_BASE - (bases[p + 1 - length, i] == T))
-                path = cost[joined, p - length, i] + loop + LONG_LOOP * (length > 1)
-                best = min(best, np.uint8(path))
-            looped[joined + 1, p, i] = best
+
+@step
+def _add_loop(bases: Bytes, cost: Bytes, after: Bytes) -> None:
+    after[:_FIRST] = NO_FOLD
+    for i in abreast(_FIRST, _LAST):
+        loop, best = np.uint8(0), np.uint8(NO_FOLD)
+        for n in range(LONGEST_LOOP):
+            loop = np.uint8(loop + LOOP_BASE - (bases[np.uint64(i - n * _ROW)] == T))
+            path = cost[np.uint64(i - (n + 1) * _ROW)] + loop + LONG_LOOP * (n > 0)
+            best = np.minimum(best, np.uint8(path))
+        after[i] = best
+
+
+@step
+def _pool(values: NDArray[np.int8], highest: bool, cells: NDArray[np.int16], begin: int) -> None:
+    """The sum of each cell, or its highest value."""
+    for cell in range(len(cells)):
+        out, rows = cells[cell, begin : begin + _ROW], values[_FIRST + cell * CELL * _ROW :]
+        for i in abreast(0, len(out)):
+            pooled = rows[i]
+            for k in range(1, CELL):
+                value = rows[i + k * _ROW]
+                pooled = np.maximum(pooled, value) if highest else np.int8(pooled + value)
+            out[i] = pooled

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from g4annot.compiled import compiled
+from g4annot.compiled import abreast, compiled
 from g4annot.text import Floats
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 Nodes = NDArray[np.uint32]
 
 MAX_DEPTH = 64
-_ROWS = 32  # that go down a tree together, so that no step waits for the one before
+_ROWS = 64  # that go down a tree together, so that no step waits for the one before
 _ARRAYS = {"root": "u4", "depth": "u4", "feature": "u4", "child": "u4", "cut": "f4", "value": "f4"}
 
 
@@ -79,7 +79,7 @@ class Forest:
         return _sum_leaves(matrix, *(getattr(self, name) for name in _ARRAYS))
 
 
-@compiled(after=5000)
+@compiled(after=200_000)
 def _sum_leaves(
     matrix: Floats,
     root: Nodes,
@@ -94,12 +94,12 @@ def _sum_leaves(
     for begin in range(0, len(matrix), _ROWS):
         rows, sums = matrix[begin : begin + _ROWS], total[begin : begin + _ROWS]
         for tree in range(len(root)):
-            for i in range(_ROWS):
+            for i in abreast(0, _ROWS):
                 node[i] = root[tree]
             for _ in range(depth[tree]):
-                for i in range(len(rows)):
+                for i in abreast(0, len(rows)):
                     at = node[i]
                     node[i] = child[at] + (rows[i, feature[at]] >= cut[at])
-            for i in range(len(rows)):
+            for i in abreast(0, len(rows)):
                 sums[i] += value[node[i]]
     return total

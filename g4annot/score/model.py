@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from g4annot.errors import InputError
 from g4annot.modelfile import ModelFile, read_model
 from g4annot.motifs.blocks import FLANK
 from g4annot.motifs.strands import Strands
@@ -72,6 +73,8 @@ class ScoreModel:
         return self.predict_from(FEATURES[self.recipe](strands, contexts), unknown_bases(contexts))
 
     def predict_from(self, named: dict[str, Array], unknown: Ints) -> Scores:
+        if missing := set(self.features) - named.keys():
+            raise InputError("--score-model", f"is damaged: no feature is called {min(missing)!r}")
         matrix = feature_matrix(named, self.features, self.centre, self.scale)
         if self.partial is None or not unknown.any():
             mm, p = self.whole.predict(matrix, unknown)

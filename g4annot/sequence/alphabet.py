@@ -4,13 +4,14 @@ import re
 
 import numpy as np
 
-from g4annot.compiled import compiled
+from g4annot.compiled import abreast, compiled
 from g4annot.sequence.bases import SEPARATOR, A, C, G, N, T
 from g4annot.text import Bytes, as_array
 
 AMBIGUITY_CODES = b"RYSWKMBDHVX"
 U = ord("U")
 
+_UNUSUAL = 0xFF
 _CLEAN = bytes.maketrans(AMBIGUITY_CODES + b"U", b"N" * len(AMBIGUITY_CODES) + b"T")
 # White space, and the bytes of a byte-order mark, a no-break space and DOS's end-of-file mark.
 _INVISIBLE = b" \t\n\r\v\f" + "\ufeff\xa0\x1a".encode()
@@ -41,9 +42,12 @@ class Alphabet:
 
     def clean(self, text: bytes) -> Bytes:
         """Sequence lines, which may hold SEPARATORs, without white space and as ACGTN."""
-        bases, thymine, unusual = _upper_case(as_array(text.replace(b"\n", b"")))
-        self.seen_t |= bool(thymine)
-        return self._clean_unusual(text) if unusual else bases
+        bases = _upper_case(as_array(text.replace(b"\n", b"")))
+        highest = int(bases.max(initial=0))
+        if highest == _UNUSUAL:
+            return self._clean_unusual(text)
+        self.seen_t |= highest == T
+        return bases
 
     def _clean_unusual(self, text: bytes) -> Bytes:
         letters = text.translate(None, _INVISIBLE).upper()
@@ -51,18 +55,17 @@ class Alphabet:
             letters = _LINE_NUMBER.sub(b"", text).translate(None, _INVISIBLE).upper()
             if strays := letters.translate(None, _LETTERS):
                 raise NotABase(letters[: letters.index(strays[:1])], strays[:1], strays[:20])
-        self.seen_u = self.seen_u or U in letters
+        self.seen_t |= T in letters
+        self.seen_u |= U in letters
         return np.frombuffer(letters.translate(_CLEAN), np.uint8)
 
 
-@compiled(after=50_000)
-def _upper_case(letters: Bytes) -> tuple[Bytes, bool, bool]:
-    """All that most of a genome needs. It also tells whether it met T, and anything but ACGTN."""
+@compiled(after=13_000_000)
+def _upper_case(letters: Bytes) -> Bytes:
+    """All that most of a genome needs. What is then not ACGTN or a SEPARATOR becomes _UNUSUAL."""
     bases = np.empty(len(letters), np.uint8)
-    thymine = unusual = False
-    for i in range(len(letters)):
-        bases[i] = base = np.uint8(letters[i] & 0xDF)
-        thymine |= base == T
-        known = (base == A) | (base == C) | (base == G) | (base == T) | (base == N)
-        unusual |= not known | (letters[i] == 0)
-    return bases, thymine, unusual
+    for i in abreast(0, len(letters)):
+        base = np.uint8(letters[i] & 0xDF)
+        other = (base != A) & (base != C) & (base != G) & (base != T) & (base != N)
+        bases[i] = base | np.uint8(_UNUSUAL) * (other & (letters[i] != 0))
+    return bases

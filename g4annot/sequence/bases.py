@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from g4annot.compiled import compiled
+from g4annot.compiled import abreast, compiled
 from g4annot.errors import InputError
 from g4annot.text import Bytes, Ints, Mask, as_array, readable
 
@@ -55,14 +55,14 @@ def no_sequence(source: str) -> InputError:
     return InputError(source, "holds no sequence; give a FASTA or 2bit file")
 
 
-@compiled(after=20_000, work=np.sum)
+@compiled(after=5000)
 def read_strand(length: Ints, first: Ints, way: Ints, minus: Mask, bases: Bytes) -> Bytes:
     """Stretches of `bases`, end to end, each read forwards (`way` 1) or backwards (-1)."""
     out = np.empty(length.sum(), np.uint8)
     filled = 0
     for row in range(len(first)):
         letters = _LETTERS[np.uint8(minus[row])]
-        for i in range(length[row]):
+        for i in abreast(0, length[row]):
             out[np.uint64(filled + i)] = letters[bases[np.uint64(first[row] + way[row] * i)]]
         filled += length[row]
     return out

@@ -56,7 +56,8 @@ def _whole_lines(stream: IO[bytes], source: str) -> Iterator[bytes]:
     while data := stream.read(CHUNK_SIZE):
         text = rest + data.replace(b"\r", b"\n")
         cut = text.rfind(b"\n") + 1
-        if len(text) - cut > CHUNK_SIZE // 2 and not any(mark in text[cut:] for mark in b">;#"):
+        long = len(text) - cut > CHUNK_SIZE // 2 and not any(m in text[cut:] for m in b">;#")
+        if long or (cut and text[cut:].isalpha()):  # Only bases are cut, and nothing is copied.
             cut = len(text)
         elif len(text) - cut > MAX_HEADER:
             raise InputError(

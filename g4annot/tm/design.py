@@ -37,10 +37,10 @@ class _Belief:
         for begin in range(0, n, 8 * _ROWS):
             rows = slice(begin, begin + 8 * _ROWS)
             self._explained[rows] = self._kernel.matrix(self._inputs.take(rows), support) @ root
-        shared = self._kernel.diagonal(self._inputs, shared=True)
+        total, shared = self._kernel.diagonals(self._inputs)
         explained = np.einsum("ij,ij->i", self._explained, self._explained, dtype=float)
         self.variance = np.maximum(shared - explained, 0)
-        self.noise = self._kernel.diagonal(self._inputs) - shared + model.noise["variance"]
+        self.noise = total - shared + model.noise["variance"]
         self.n_targets = min(n, MAX_PAIRS // n)
 
     def covariance(self, rows: Ints | slice, columns: Ints | slice) -> Floats:

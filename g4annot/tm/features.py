@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from g4annot.motifs.strands import Strands
+from g4annot.motifs.strands import Strands, sums_between
 from g4annot.sequence.bases import A, C, G, T
 from g4annot.text import Floats, Ints
 from g4annot.tm.folds import Folds, best_folds
@@ -66,9 +66,9 @@ def fold_sequence(strands: Strands) -> Groups:
     bulges = folds.end - folds.start - folds.tetrads
 
     def share_of_loops(base: int) -> Floats:
-        between = np.column_stack([folds.end[:-1].T.ravel(), folds.start[1:].T.ravel()])
-        counts = np.add.reduceat(bases == base, between.ravel(), dtype=np.int16)[::2]
-        return (counts.reshape(-1, 3).T * (loop > 0)).sum(0) / np.maximum(in_loops, 1)
+        is_base = (bases == base).view(np.int8)
+        counts = sums_between(folds.end[:-1].ravel(), folds.start[1:].ravel(), is_base)
+        return counts.reshape(3, -1).sum(0) / np.maximum(in_loops, 1)
 
     def log_count(base: int, repeats: int) -> Floats:
         same = starts = bases == base

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from g4annot.compiled import compiled, step
+from g4annot.compiled import abreast, compiled, step
 from g4annot.motifs.chains import TRACTS
 from g4annot.motifs.strands import Strands
 from g4annot.sequence.bases import G
@@ -42,7 +42,7 @@ class Folds(NamedTuple):
 
 def best_folds(strands: Strands, most_tetrads: int = max(TETRAD_GAIN)) -> Folds:
     is_g = strands.bases == G
-    count, position = strands.total(is_g).astype(np.int64), np.flatnonzero(is_g)
+    count, position = strands.total(is_g), np.flatnonzero(is_g)
     # Sequences are moved apart, so that no loop joins two, and far-off G's lead the way.
     apart = LONGEST_LOOP + 2
     spaced = position + apart * np.repeat(np.arange(len(strands)), count)
@@ -55,7 +55,7 @@ def best_folds(strands: Strands, most_tetrads: int = max(TETRAD_GAIN)) -> Folds:
     return Folds(found, tetrads, -net / 10, start, end)
 
 
-@compiled(after=500)
+@compiled(after=30_000)
 def _shortest_paths(place: Ints, count: Ints, most_tetrads: int) -> Ints:
     """(6, sequences): tetrads, cost less gain, and the number of the last G of each tract.
 
@@ -65,11 +65,13 @@ def _shortest_paths(place: Ints, count: Ints, most_tetrads: int) -> Ints:
     # loops[j, i] is the cost of a loop that ends before G number i and passes over j others.
     loops = np.full((MOST_G_IN_LOOP + 1, n), _NEVER, np.int16)
     bulges = np.full(n, _NEVER, np.int16)
-    for i in range(n - _LEAD):
+    for i in abreast(0, n - _LEAD):
         here = place[i + _LEAD]
-        bulges[i + _LEAD] = _BULGE_COST[min(here - place[i + _LEAD - 1] - 1, LONGEST_BULGE + 1)]
+        bulges[i + _LEAD] = _BULGE_COST[
+            np.minimum(here - place[i + _LEAD - 1] - 1, LONGEST_BULGE + 1)
+        ]
         for j in range(MOST_G_IN_LOOP + 1):
-            gap = np.uint64(min(here - place[i + _LEAD - 1 - j] - 1, LONGEST_LOOP + 1))
+            gap = np.uint64(np.minimum(here - place[i + _LEAD - 1 - j] - 1, LONGEST_LOOP + 1))
             loops[j, i + _LEAD] = _LOOP_COST[gap]
 
     best = np.zeros((2 + TRACTS, len(count)), np.int64)
@@ -100,17 +102,17 @@ def _fill_paths(paths: Costs, loops: Costs, bulges: Costs, tetrads: int) -> None
     tract[:] = 0
     for back in range(tetrads - 1):
         bulge = bulges[_LEAD - back :]
-        for i in range(len(tract)):
-            allowed = (tetrads <= MOST_BULGED_TETRADS) | (bulge[i] == 0)
-            tract[i] = min(np.int16(tract[i] + bulge[i]), never) if allowed else never
+        for i in abreast(0, len(tract)):
+            barred = never * ((bulge[i] > 0) & (tetrads > MOST_BULGED_TETRADS))
+            tract[i] = np.minimum(np.int16(tract[i] + bulge[i] + barred), never)
     first = _LEAD - tetrads + 1
     for k in range(1, TRACTS):
         path = paths[k, _LEAD:]
         path[:] = never
         for j in range(MOST_G_IN_LOOP + 1):
             before, loop = paths[k - 1, first - 1 - j :], loops[j, first:]
-            for i in range(len(path)):
-                path[i] = min(path[i], np.int16(before[i] + loop[i] + tract[i]))
+            for i in abreast(0, len(path)):
+                path[i] = np.minimum(path[i], np.int16(before[i] + loop[i] + tract[i]))
 
 
 @step

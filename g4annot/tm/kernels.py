@@ -278,10 +278,14 @@ class Kernel:
     def matrix(self, a: Inputs, b: Inputs, shared: bool = False) -> Floats:
         return reduce(operator.iadd, self.term_matrices(a, b, shared))
 
-    def diagonal(self, a: Inputs, shared: bool = False) -> Floats:
+    def diagonals(self, a: Inputs) -> tuple[Floats, Floats]:
+        """Each row's prior variance: in all, and without what is one study's own."""
         parts = {f: f.diagonal(theta, a.groups[f.group]) for f, theta in self.thetas.items()}
-        terms = self.on_conditions(parts, shared).items()
-        return np.sum([parts[f][a.sequence] * c[a.condition] for f, c in terms], axis=0)
+        total, shared = (
+            np.sum([parts[f][a.sequence] * c[a.condition] for f, c in terms.items()], axis=0)
+            for terms in (self.on_conditions(parts), self.on_conditions(parts, shared=True))
+        )
+        return total, shared
 
     def gradient(self, a: Inputs, weight: Floats) -> Floats:
         """Of `sum(weight * matrix(a, a))`, for a symmetric weight."""

@@ -47,7 +47,10 @@ class Measurements:
     def from_arrays(cls, arrays: dict[str, Any]) -> Self:
         values = {field.name: arrays[field.name] for field in fields(cls)}
         for name in _TEXT:
-            values[name] = Text.end_to_end(arrays[name], arrays[f"{name}_length"])
+            length = arrays[f"{name}_length"]
+            if length.sum() != len(arrays[name]) or length.min() < 0:
+                raise ValueError(f"{name} does not match its lengths")
+            values[name] = Text.end_to_end(arrays[name], length)
         return cls(**values)
 
     def plus(self, other: "Measurements") -> "Measurements":

@@ -67,7 +67,7 @@ class TmModel:
 
     def finish(self, new: Inputs, sums: Floats, local: Floats, outside: Mask) -> Prediction:
         """From `k weights` and `s^2 local` to degrees."""
-        total, shared = (self.kernel.diagonal(new, shared) for shared in (False, True))
+        total, shared = self.kernel.diagonals(new)
         explained = np.einsum("ij,ij->i", sums[:, 1:], sums[:, 1:]) + np.maximum(local, 0)
         explained = np.minimum(explained, total)
         model_sd = np.sqrt(np.maximum(shared - explained, 0))
@@ -106,7 +106,7 @@ class TmModel:
             about, arrays = file.about, dict(file.arrays)
             recipe = RECIPES[about["recipe"]]
             scalings = {name: arrays[f"scaling_{name}"] for name in recipe.scalers}
-            return cls(
+            model = cls(
                 recipe=about["recipe"],
                 encoder=Encoder(recipe, about["features"], scalings),
                 kernel=Kernel(recipe.terms, about["features"], arrays["theta"]),
@@ -120,3 +120,7 @@ class TmModel:
                 local=arrays["local"].reshape(len(arrays["weights"])),
                 about=about,
             )
+            # Parts that do not fit each other fail here, and not in the middle of a job.
+            support = model.inputs.take(model.support)
+            model.kernel.matrix(support.take(slice(1)), support) @ model.weights
+            return model

@@ -44,11 +44,11 @@ def low_rank(model: TmModel, seed: int = 0) -> TmModel:
         new = model.encoder.inputs(sequences, conditions)
         terms = list(model.kernel.term_matrices(new, support))
         near[i], explained[i] = np.square(terms[0]), reduce(np.add, terms) @ root
-        prior[i] = model.kernel.diagonal(new) + model.noise["variance"]
+        prior[i] = model.kernel.diagonals(new)[0] + model.noise["variance"]
     exact = prior - np.einsum("kij,kij->ki", explained, explained)
 
     directions = eigh(sum(part.T @ part for part in explained))[1][:, ::-1]
-    gram = sum(part.T @ part for part in near)
+    gram = reduce(np.add, (part.T @ part for part in near))
     ridge = cho_factor(gram + 1e-6 * np.diag(gram).mean() * np.eye(len(gram)))
     for width in _WIDTHS:
         kept = directions[:, : width - 1]
