@@ -7,12 +7,16 @@ import openpyxl
 import pandas
 import planted
 import pytest
-from helpers import TELOMERE, rows_of, run, same_table
+from helpers import TELOMERE, TEST_DATA, rows_of, run, same_table
 
 import g4annot
 from g4annot import predict_tm
+from g4annot.settings.tm import TmTraining
+from g4annot.tm.model import TmModel
 from g4annot.tm.oligos.notation import parse_sequence, parse_tm
+from g4annot.tm.training.evaluation import predict_measured
 from g4annot.tm.training.reading import read_measurements
+from g4annot.tm.training.train import train_tm
 
 MYC = "TGAGGGTGGGTAGGGTGGGTAA"
 
@@ -227,3 +231,15 @@ def test_suggest_takes_a_scans_table(tmp_path, genome):
     rows = rows_of(run("suggest", tmp_path / "t.tsv", "-n", 4).stdout)
     assert len({row["name"] for row in rows} & set(candidates["name"])) == 4
     assert all(float(row["entropy_fall"]) > float(row["random_fall"]) > 0 for row in rows)
+
+
+def test_own_rows_added_to_the_shipped_model(tmp_path, monkeypatch):
+    shipped = TmModel.load(TEST_DATA / "format-1/tm-fold.g4model")
+    monkeypatch.setattr(TmModel, "load", lambda: shipped)
+    novel = "GGGCCACGGGCACGGGCCCAGGG"
+    (tmp_path / "mine.csv").write_text("sequence,k_mm,tm_c\n" + f"{novel},100,75\n" * 2)
+    training = TmTraining(add_to_shipped=True, evaluate=False)
+    model = train_tm(str(tmp_path / "mine.csv"), {}, training).model
+    assert len(model.data) == len(shipped.data) + 2
+    before, after = (predict_measured(m, model.data[:1], own_lab=True) for m in (shipped, model))
+    assert abs(after.tm_c - 75) < abs(before.tm_c - 75) / 2
