@@ -62,7 +62,10 @@ def log_evidence(kernel: Kernel, inputs: Inputs, sites: Gaussians) -> tuple[floa
 
     With the sites at a fixed point of EP, the first is the gradient of equation 16.
     """
-    root = inverse_root(kernel.matrix(inputs, inputs), sites.variance)
+    try:
+        root = inverse_root(kernel.matrix(inputs, inputs), sites.variance)
+    except np.linalg.LinAlgError:  # A search has stepped to where rounding swamps the noise.
+        return -1e9, np.zeros(len(kernel.theta)), np.zeros(len(sites.mean))
     whitened = root @ sites.mean
     alpha, value = whitened @ root, np.log(np.diag(root)).sum() - whitened @ whitened / 2
     inverse = lapack.dlauum(root, lower=True, overwrite_c=True)[0]
