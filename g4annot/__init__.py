@@ -8,7 +8,7 @@ from g4annot.example import EXAMPLE
 from g4annot.version import __version__
 
 if TYPE_CHECKING:
-    from g4annot.api import Table, predict_tm, scan
+    from g4annot.api import Table, enrich, predict_tm, promoters, scan
 
 __all__ = [
     "EXAMPLE",
@@ -18,7 +18,9 @@ __all__ = [
     "Table",
     "UsageError",
     "__version__",
+    "enrich",
     "predict_tm",
+    "promoters",
     "scan",
 ]
 

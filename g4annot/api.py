@@ -3,34 +3,66 @@
 import os
 from collections.abc import Iterable
 from dataclasses import fields
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from g4annot.settings.analysis import NullSettings
 from g4annot.settings.common import StrPath, keywords_for
-from g4annot.settings.scan import Buffer, Filters, Outputs, ScanSettings, Search
+from g4annot.settings.scan import Buffer, Filters, GeneSettings, Outputs, ScanSettings, Search
 from g4annot.table import Table
+
+if TYPE_CHECKING:
+    from g4annot.analyses import Analysis
+
+_MODELS = {"score_model", "tm_model", "threads", "block_size"}
+_ANALYSES = {"tsv", "summary", "report", "max_loop", "circular", "aliases", "partial_genome"}
 
 
 def scan(genome: StrPath, **options: Any) -> Table:
     """Find and score the motifs in a FASTA or 2bit file.
 
-    Keywords are the options of `g4annot scan`, with `_` for `-`: `region`, `strand`, `max_loop`,
-    `circular`, `rna`, `genome_coordinates`, `min_p`, `min_score`, `min_tm`, `k_mm`, `na_mm`,
-    `li_mm`, `nh4_mm`, `mg_mm`, `score_model`, `tm_model`, `threads` and `block_size`. With `bed`,
-    `bed_columns`, `tsv`, `bigwig` or `summary` it also writes those files.
+    Keywords are the options of `g4annot scan`, with `_` for `-`, such as `region`, `min_p`, `k_mm`
+    and `genes`. With `bed`, `bigwig` and so on it also writes those files.
     """
     from g4annot.outputs import run_scan
 
-    groups = (Search, Filters, Buffer, Outputs, ScanSettings)
-    known = {field.name for group in groups for field in fields(group)}
-    if unknown := options.keys() - (known - {"search", "filters", "buffer"}):
-        raise TypeError(f"scan() got an unexpected keyword argument {min(unknown)!r}")
+    known = _names(Search, Filters, GeneSettings, Outputs) | {"ucsc_names"}
+    settings, _, outputs = _grouped("scan", options, known)
     tables: list[Table] = []
-    settings, outputs = (
-        ScanSettings.from_keywords(options),
-        Outputs(**keywords_for(Outputs, options)),
-    )
     run_scan(os.fspath(genome), settings, outputs, lambda table, _: tables.append(table))
     return Table.concatenate(tables)
+
+
+def promoters(genome: StrPath, genes: StrPath, **options: Any) -> "Analysis":
+    """`g4annot promoters`: `.table` has a row for each gene, and `.summary` the statistics."""
+    from g4annot.analyses import run_promoters
+
+    known = _ANALYSES | _names(GeneSettings, NullSettings)
+    groups = _grouped("promoters", options | {"genes": genes}, known)
+    return run_promoters(os.fspath(genome), *groups, lambda *_: None)
+
+
+def enrich(genome: StrPath, regions: StrPath, **options: Any) -> "Analysis":
+    """`g4annot enrich`: `.table` has a row for each null and set of motifs."""
+    from g4annot.analyses import run_enrich
+
+    groups = _grouped("enrich", options, _ANALYSES | _names(NullSettings))
+    return run_enrich(os.fspath(genome), regions, *groups, lambda *_: None)
+
+
+def _names(*groups: type) -> set[str]:
+    return {field.name for group in groups for field in fields(group)}
+
+
+def _grouped(
+    function: str, options: dict[str, Any], known: set[str]
+) -> tuple[ScanSettings, NullSettings, Outputs]:
+    if unknown := options.keys() - known - _MODELS - _names(Buffer):
+        raise TypeError(f"{function}() got an unexpected keyword argument {min(unknown)!r}")
+    return (
+        ScanSettings.from_keywords(options),
+        NullSettings(**keywords_for(NullSettings, options)),
+        Outputs(**keywords_for(Outputs, options)),
+    )
 
 
 def predict_tm(

@@ -13,6 +13,11 @@ class Column:
     meaning: str
     unit: str = ""
     decimals: int | None = 0  # None: as many as the value needs
+    optional: bool = False  # a whole number that can be NA, and so is held as a float
+
+    @property
+    def named_by_user(self) -> bool:
+        return self.name in ("chrom", "name", "transcript", "biotype") or "gene" in self.name
 
 
 SCAN_COLUMNS = (
@@ -38,6 +43,67 @@ SCAN_COLUMNS = (
     Column("g4hunter", float, "G4Hunter score of `sequence`, from -4 to 4", decimals=2),
     Column("flags", str, "Reasons to trust the row less, joined by commas; `.` for none"),
 )
+GENE_COLUMNS = (
+    Column("gene", str, "The gene with the nearest TSS: its name, or else its ID"),
+    Column("transcript", str, "The transcript with that TSS"),
+    Column(
+        "tss_distance",
+        float,
+        "From the motif's nearest base: negative upstream of the gene, 0 if it covers the TSS",
+        "nt",
+        optional=True,
+    ),
+    Column("in_promoter", int, "1 if it overlaps any promoter, else 0"),
+    Column("promoter_genes", str, "Every gene whose promoter it overlaps, joined by commas"),
+    Column(
+        "promoter_strands",
+        str,
+        "For each of those, `coding` if the G-runs are on the mRNA-like strand, else `template`",
+    ),
+    Column("host_gene", str, "The gene that it lies in"),
+    Column(
+        "region",
+        str,
+        "`CDS`, `5_prime_UTR`, `3_prime_UTR`, `exon` (non-coding), `intron`, `genic` (the file "
+        "gives no exons) or `intergenic`",
+    ),
+    Column("host_strand", str, "`coding` or `template`, for the host gene"),
+)
+PROMOTER_COLUMNS = (
+    Column("gene", str, "The gene's name, or else its ID"),
+    Column("gene_id", str, "Its ID"),
+    Column("biotype", str, "As the file gives it; else by whether it has a CDS"),
+    Column("chrom", str, "The record that it is on"),
+    Column("strand", str, "The gene's strand"),
+    Column("tss", int, "Its most upstream TSS, 0-based", "nt"),
+    Column("n_tss", int, "Number of distinct TSSs, each with a promoter"),
+    Column("n_motifs", int, "Motifs that overlap any of its promoters"),
+    Column("n_template", int, "Those with their G-runs on the template strand"),
+    Column("n_coding", int, "Those with their G-runs on the mRNA-like strand"),
+    Column("n_likely", int, "Likely G4s among the motifs"),
+    Column("n_likely_template", int, "Those on the template strand"),
+    Column("n_likely_coding", int, "Those on the mRNA-like strand"),
+    Column("best_g4_score", float, "Highest `g4_score`; `NA` with no motif", "mm%", 1),
+    Column("best_p_g4", float, "Highest `p_g4`", decimals=3),
+    Column("best_tm_c", float, "Highest `tm_c`", "°C", 1),
+)
+ENRICHMENT_COLUMNS = (
+    Column("motifs", str, "`all`, or `likely_g4`"),
+    Column("null", str, "`plain` or `gc_matched`"),
+    Column("observed", int, "Motifs that overlap a region"),
+    Column("expected", float, "Their mean number under the null", decimals=2),
+    Column(
+        "fold_change", float, "`observed` over `expected`; `NA` if none is expected", decimals=3
+    ),
+    Column("fold_low", float, "Lower end of its 95% interval", decimals=3),
+    Column("fold_high", float, "Upper end", decimals=3),
+    Column("p", float, "One-sided P of so many motifs: at least 1 / (`draws` + 1)", decimals=None),
+    Column("p_depleted", float, "The same for so few", decimals=None),
+    Column("draws", int, "Number of draws from the null"),
+    Column("n_regions", int, "Regions, once merged and cut at gaps"),
+    Column("regions_hit", int, "Regions with a motif"),
+    Column("regions_hit_expected", float, "Their mean number under the null", decimals=2),
+)
 BENCH_COLUMNS = (
     *(
         Column(name, float, f"{ion} in the buffer used", "mM", None)
@@ -48,10 +114,14 @@ BENCH_COLUMNS = (
     ),
     Column("random_fall", float, "The same for as many picks at random", "nat", 5),
 )
-COLUMNS = {column.name: column for column in (*SCAN_COLUMNS, *BENCH_COLUMNS)}
+_ALL = (*PROMOTER_COLUMNS, *ENRICHMENT_COLUMNS, *BENCH_COLUMNS, *GENE_COLUMNS, *SCAN_COLUMNS)
+COLUMNS = {column.name: column for column in _ALL}
 
 # Text stands in column 7 and there are never 12 columns: IGV and bedtools would see BED12.
-BED_EXTRA = ("motif", "g4_score", "p_g4", "tm_c", "tm_sd_c", "flags", "sequence")
+BED_EXTRA = (
+    *("motif", "g4_score", "p_g4", "tm_c", "tm_sd_c", "flags", "sequence"),
+    *(column.name for column in GENE_COLUMNS),
+)
 
 
 class Flag(IntFlag):

@@ -1,7 +1,8 @@
-"""The main job: sequence blocks -> motifs -> + G4-seq score -> + Tm."""
+"""The main job: sequence blocks -> motifs -> + G4-seq score -> + Tm -> + genes."""
 
 from collections.abc import Generator, Iterator
-from dataclasses import astuple, replace
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from g4annot.runner import keep_freed_memory, ordered_map
 from g4annot.score.model import ScoreModel, unknown_bases
 from g4annot.sequence.bases import N
 from g4annot.sequence.genome import Genome
+from g4annot.sequence.names import read_aliases, renamed_lengths, ucsc_namer
 from g4annot.sequence.region import Region
 from g4annot.settings.common import thread_count
 from g4annot.settings.scan import Filters, ScanSettings, Search
@@ -22,6 +24,9 @@ from g4annot.text import Text
 from g4annot.tm.features import Conditions
 from g4annot.tm.model import TmModel
 from g4annot.tm.predict import BufferPredictor
+
+if TYPE_CHECKING:
+    from g4annot.genes.layout import Layout
 
 BATCH = 2304  # motifs scored at a time: few enough for the cache, many enough to hide Python
 
@@ -32,9 +37,7 @@ class Annotator:
     def __init__(self, settings: ScanSettings) -> None:
         self.score_model = ScoreModel.load(settings.score_model)
         self.tm_model = TmModel.load(settings.tm_model)
-        self._predict_tm = BufferPredictor(
-            self.tm_model, Conditions.standard(np.array([astuple(settings.buffer)], float))
-        )
+        self._predict_tm = BufferPredictor(self.tm_model, Conditions.of(settings.buffer))
 
     def __call__(self, sites: Sites, rna: bool) -> Table:
         strands, contexts, flanks = sites.strands(), sites.contexts(), sites.flank_lengths()
@@ -74,28 +77,62 @@ class Scan:
     After that, `lengths` has the records that rows can lie on and `bases` how many were searched.
     """
 
-    def __init__(self, genome: Genome, settings: ScanSettings) -> None:
+    def __init__(self, genome: Genome, settings: ScanSettings, join_genes: bool = True) -> None:
         self.genome, self.settings = genome, settings
         self.annotator = Annotator(settings)
         self.lengths: dict[bytes, int] = {}
         self.bases = 0
+        self.gene_counts: dict[str, int] = {}
         self._region = Region.parse(settings.search.region) if settings.search.region else None
+        self._annotation, self._rename = None, None
+        genes = settings.gene_settings
+        if genes.genes:
+            from g4annot.genes.annotation import Annotation
+
+            self._annotation = Annotation(genes, settings.search.circular)
+        if settings.ucsc_names:
+            self._rename = ucsc_namer(read_aliases(genes.aliases))
+        self._joins = self._annotation if join_genes else None
 
     def tables(self) -> Generator[Table, None, None]:
+        for table in self._all_tables():
+            for begin in range(0, len(table) or 1, 4 * BATCH):
+                rows = table[begin : begin + 4 * BATCH]
+                yield rows.renamed(self._rename) if self._rename else rows
+        genome = self.genome
+        if self._annotation:
+            self.gene_counts = self._annotation.counts(self._room(), genome.source)
+        self.bases = sum(genome.lengths.values())
+        if self._region:
+            name, start, end = self._region.locate(self.lengths, genome.source)
+            self.lengths, self.bases = {name: self.lengths[name]}, end - start
+        self._room_for_rows = self._room()
+        if self._rename:
+            self.lengths = renamed_lengths(self.lengths, self._rename, genome.source)
+
+    def layout(self) -> "Layout":
+        """The genes on the records of `lengths`."""
+        assert self._annotation
+        return self._annotation.layout(self._room_for_rows)
+
+    def _room(self) -> dict[bytes, int]:
+        """How long each record may be: pieces do not tell how long their chromosome is."""
+        pieces = self.settings.search.genome_coordinates
+        return dict.fromkeys(self.lengths, 1 << 32) if pieces else self.lengths
+
+    def _all_tables(self) -> Iterator[Table]:
         search, genome = self.settings.search, self.genome
         if search.genome_coordinates:
             pieces = self._tables(replace(search, region=None, strand="both"))
             table, self.lengths = on_chromosomes(
                 Table.concatenate(list(pieces)), genome.lengths, genome.source
             )
-            yield from self._selected(table).batches(BATCH)
+            for rows in self._selected(table).batches(40 * BATCH):
+                yield self._joins.join(rows, self._room()) if self._joins else rows
         else:
-            yield from self._tables(search)
+            tables = self._tables(search)
+            yield from self._joins.joined(tables, genome) if self._joins else tables
             self.lengths = genome.lengths
-        self.bases = sum(genome.lengths.values())
-        if self._region:
-            name, start, end = self._region.locate(self.lengths, genome.source)
-            self.lengths, self.bases = {name: self.lengths[name]}, end - start
 
     def _tables(self, search: Search) -> Iterator[Table]:
         genome, settings = self.genome, self.settings

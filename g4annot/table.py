@@ -1,13 +1,13 @@
 """The one columnar table that flows through g4annot and that Python users get back."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from g4annot.columns import BED_EXTRA, COLUMNS, Flag
-from g4annot.text import Ints, Mask, Rows, Text, format_numbers, join, readable
+from g4annot.text import MISSING, Ints, Mask, Rows, Text, format_numbers, join, readable
 
 if TYPE_CHECKING:
     import pandas
@@ -75,6 +75,12 @@ class Table:
             part = self[begin : begin + size].data.items()
             yield Table({name: v.packed() if isinstance(v, Text) else v for name, v in part})
 
+    def renamed(self, rename: Callable[[bytes], bytes]) -> "Table":
+        """With other names for the records. Motifs keep theirs."""
+        names: dict[bytes, int] = {}
+        record = self.data["chrom"].numbered(names)
+        return Table(self.data | {"chrom": Text.of(map(rename, names))[record]})
+
     def text(self, name: str) -> Text:
         """A column as it is written."""
         values = self.data[name]
@@ -83,10 +89,11 @@ class Table:
         if (decimals := COLUMNS[name].decimals) is not None:
             return format_numbers(values, decimals)
         present, row = np.unique(values, return_inverse=True)
-        return Text.of(b"%g" % value for value in present)[row]
+        return Text.of(b"%g" % value if value == value else MISSING for value in present)[row]
 
-    def bed_fields(self, extra: Sequence[str] = BED_EXTRA) -> dict[str, Text]:
-        """BED6 and then the extra columns, as they are written."""
+    def bed_fields(self, plain: bool = False) -> dict[str, Text]:
+        """BED6 and, unless `plain`, the extra columns, as they are written."""
+        extra = [] if plain else [name for name in BED_EXTRA if name in self.data]
         return {
             **{name: self.text(name) for name in ("chrom", "start", "end", "name")},
             "score": format_numbers(1000 * self.data["p_g4"]),

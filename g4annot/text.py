@@ -1,6 +1,6 @@
 """Columns of text as arrays: many strings in one buffer, with no Python object for each."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import Self
@@ -93,6 +93,30 @@ class Text:
         number = {label: i for i, label in enumerate(labels)}
         return np.fromiter(map(number.__getitem__, self.tolist()), np.int64, len(self))
 
+    def numbered(self, numbers: dict[bytes, int]) -> Ints:
+        """Each row's number in a list of texts, to which new ones are added."""
+        # Rows with the same text mostly share their bytes, so few need a look-up.
+        _, first, label = np.unique(self.start, return_index=True, return_inverse=True)
+        order = np.argsort(first)
+        found = [numbers.setdefault(row, len(numbers)) for row in self[first[order]].tolist()]
+        return np.array(found, np.int64)[np.argsort(order)][label]
+
+    def mapped(self, change: Callable[[bytes], bytes]) -> "Text":
+        distinct, index = self.distinct()
+        return Text.of(map(change, distinct.tolist()))[index]
+
+    def equals(self, other: bytes) -> Mask:
+        same = self.length == len(other)
+        for i, byte in enumerate(other):
+            same[same] = self.data[self.start[same] + i] == byte
+        return same
+
+    def in_lists(self, counts: Ints) -> "Text":
+        """Row i has the next `counts[i]` of these with commas between them, or is `NA`."""
+        items = join(self, b",")
+        edges = np.append(items.start, len(items.data))[np.append(0, np.cumsum(counts))]
+        return Text(items.data, edges[:-1], np.diff(edges) - 1).where(counts > 0, MISSING)
+
     def tolist(self) -> list[bytes]:
         bounds = map(slice, self.start.tolist(), (self.start + self.length).tolist())
         return list(map(self.data.tobytes().__getitem__, bounds))
@@ -137,10 +161,3 @@ def format_numbers(values: NDArray[np.number], decimals: int = 0) -> Text:
     text = Text(characters.ravel(), np.arange(1, len(values) + 1) * width - length, length)
     text.data[text.start[scaled < 0]] = ord("-")
     return text.where(known, MISSING)
-
-
-def format_lists(values: Ints, counts: Ints) -> Text:
-    """Row i lists its `counts[i]` values with commas between them, or is `NA` if it has none."""
-    items = join(format_numbers(values), b",")
-    edges = np.append(items.start, len(items.data))[np.append(0, np.cumsum(counts))]
-    return Text(items.data, edges[:-1], np.diff(edges) - 1).where(counts > 0, MISSING)

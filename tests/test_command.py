@@ -14,6 +14,7 @@ import pytest
 from helpers import COMMAND, fasta, run
 
 import g4annot
+from g4annot.cli.options import COMMANDS
 
 
 def listing(folder):
@@ -144,7 +145,7 @@ def test_only_a_terminal_gets_progress_and_a_summary(tmp_path, genome):
     assert "100 mM K+" in shown
 
 
-@pytest.mark.parametrize("command", ["scan", "tm", "suggest", "train-score", "train-tm"])
+@pytest.mark.parametrize("command", COMMANDS)
 def test_help_imports_nothing_heavy(command):
     arguments = [sys.executable, "-X", "importtime", "-m", "g4annot", command, "--help"]
     done = subprocess.run(arguments, capture_output=True, text=True, check=True)

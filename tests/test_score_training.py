@@ -11,7 +11,8 @@ from scipy.stats import norm
 from sklearn.metrics import roc_auc_score
 
 import g4annot
-from g4annot.score.training import boosting, metrics, track
+from g4annot.files import coordinates
+from g4annot.score.training import boosting, metrics
 from g4annot.score.training.examples import collect_motifs
 from g4annot.score.training.labels import Labels, label_motifs
 from g4annot.settings.score import G4SeqTracks
@@ -89,7 +90,7 @@ def test_labels_that_carry_no_signal_give_no_skill(tmp_path, chromosome):
     ids=["windows", "csv", "semicolons", "spaces", "unsorted BED"],
 )
 def test_tracks_as_people_save_them(tmp_path, motifs, monkeypatch, saved_as):
-    monkeypatch.setattr(track, "_PIECE", 3000)
+    monkeypatch.setattr(coordinates, "PIECE", 3000)
     assert label_motifs(motifs, tracks(tmp_path, saved_as)).mm.tolist() == LEVELS.tolist()
 
 

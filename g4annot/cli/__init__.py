@@ -34,9 +34,14 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _cap_library_threads(threads: int | None) -> None:
-    """BLAS and OpenMP size their pools when they load."""
+    """BLAS, OpenMP and Polars size their pools when they load."""
     if threads and threads > 0:
-        for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+        for name in (
+            "OMP_NUM_THREADS",
+            "OPENBLAS_NUM_THREADS",
+            "MKL_NUM_THREADS",
+            "POLARS_MAX_THREADS",
+        ):
             os.environ[name] = str(threads)
 
 

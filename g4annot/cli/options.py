@@ -10,6 +10,8 @@ from g4annot.version import __version__
 
 COMMANDS = {
     "scan": "find and score the motifs in a genome (the default)",
+    "promoters": "motifs by gene, and statistics on promoters",
+    "enrich": "test whether regions hold more motifs than chance gives",
     "tm": "predict the Tm of oligonucleotides",
     "suggest": "choose which sequences to measure next",
     "train-score": "fit a score to a G4-seq track",

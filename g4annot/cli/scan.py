@@ -3,20 +3,11 @@
 g4annot genome.fa --bed out.bed --bigwig out
 """
 
-import sys
-import time
 from argparse import Namespace
-from typing import TYPE_CHECKING
 
-from g4annot.cli.options import COMMANDS, Parser, add_genome_coordinates, add_tm_options
-from g4annot.errors import UsageError
-from g4annot.example import EXAMPLE
-from g4annot.settings.common import keywords_for
-from g4annot.settings.scan import BED_COLUMNS, CANONICAL_LOOP, STRANDS, Outputs, ScanSettings
-
-if TYPE_CHECKING:
-    from g4annot.sequence.genome import Genome
-    from g4annot.table import Table
+from g4annot.cli import genome
+from g4annot.cli.options import COMMANDS, Parser, add_genome_coordinates
+from g4annot.settings.scan import BED_COLUMNS, STRANDS, Outputs, ScanSettings
 
 
 def add_arguments(parser: Parser) -> None:
@@ -24,28 +15,31 @@ def add_arguments(parser: Parser) -> None:
     parser.epilog = "commands, each with its own --help:\n" + "\n".join(
         f"  {name:<13}{job}" for name, job in COMMANDS.items()
     )
-    parser.add_argument(
-        "genome",
-        nargs="?",
-        metavar="GENOME",
-        help="FASTA or 2bit, compressed or not (default: standard input)",
-    )
-    parser.add_argument("--example", action="store_true", help="use 500 kb of human chr20")
-
     out = parser.add_argument_group("outputs", "With none, the table goes to standard output (-).")
     out.add_argument("--bed", metavar="F", help="BED6+7; a .gz name adds BGZF and a tabix index")
     out.add_argument("--bed-columns", type=int, choices=BED_COLUMNS, help="6 gives plain BED6")
     out.add_argument("--tsv", metavar="F", help="a table of all columns")
-    out.add_argument("--bigwig", metavar="PREFIX", help="PREFIX.{score,tm}.{plus,minus}.bw")
-    out.add_argument("--summary", metavar="F", help="counts, settings and models, as JSON")
+    out.add_argument("--gff", metavar="F", help="GFF3; .gz as for --bed")
+    genome.add_documents(out, "counts, settings and models")
+
+    tracks = parser.add_argument_group("outputs for genome browsers")
+    tracks.add_argument("--bigwig", metavar="PREFIX", help="PREFIX.{score,tm}.{plus,minus}.bw")
+    tracks.add_argument("--bigbed", metavar="F", help="the BED's rows, with named fields")
+    tracks.add_argument("--density", metavar="F", help="a bigWig of motifs for each kb")
+    tracks.add_argument(
+        "--window", type=int, metavar="N", help=f"of --density (default: {Outputs.window})"
+    )
+    tracks.add_argument("--hub", metavar="DIR", help="a UCSC track hub, and an IGV session")
+    tracks.add_argument(
+        "--assembly", metavar="NAME", help="UCSC's, such as hg38 (default: the hub has the genome)"
+    )
+    tracks.add_argument("--email", metavar="ADDRESS", help="the hub's contact")
+    tracks.add_argument("--ucsc-names", action="store_true", help="write 20 as chr20, MT as chrM")
 
     search = parser.add_argument_group("search")
     search.add_argument("--region", metavar="CHROM[:START-END]", help="1-based, inclusive")
     search.add_argument("--strand", choices=STRANDS, help="of the G-runs (default: both)")
-    search.add_argument(
-        "--max-loop", type=int, metavar="N", help=f"longest loop (default: {CANONICAL_LOOP})"
-    )
-    search.add_argument("--circular", action="store_true", help="every record is a circle")
+    genome.add_search(search)
     search.add_argument("--rna", action="store_true", help="search the given strand only")
     add_genome_coordinates(search)
 
@@ -54,46 +48,13 @@ def add_arguments(parser: Parser) -> None:
     filters.add_argument("--min-score", type=float, metavar="LEVEL", help="least g4_score, in mm%%")
     filters.add_argument("--min-tm", type=float, metavar="C", help="least tm_c")
 
-    add_tm_options(parser)
-    parser.add_argument("--score-model", metavar="F", help="a model from `g4annot train-score`")
-    parser.add_argument(
-        "--block-size", type=int, metavar="N", help="bases a thread takes at a time; no row changes"
-    )
+    genome.add_genes(parser)
+    genome.add_input_and_models(parser)
 
 
 def run(options: Namespace) -> None:
-    started = time.perf_counter()
-    if options.example and options.genome:
-        raise UsageError("give GENOME or --example, not both")
-    path = str(EXAMPLE) if options.example else options.genome or "-"
-    if not (options.example or options.genome) and sys.stdin.isatty():
-        raise UsageError("give a FASTA or 2bit file, or try --example; see `g4annot --help`")
-    if all(getattr(options, name) is None for name in ("bed", "tsv", "bigwig", "summary")):
-        options.tsv = "-"
-    settings = ScanSettings.from_keywords(vars(options))
-    outputs = Outputs(**keywords_for(Outputs, vars(options)))
-
-    from tqdm import tqdm
-
+    path, settings = genome.path_of(options), ScanSettings.from_keywords(vars(options))
+    outputs = genome.outputs_of(options)
     from g4annot.outputs import run_scan
 
-    terminal = sys.stderr.isatty()
-    rows_on_screen = "-" in (outputs.bed, outputs.tsv) and sys.stdout.isatty()
-    with tqdm(
-        unit="b", unit_scale=True, leave=False, disable=rows_on_screen or not terminal
-    ) as bar:
-
-        def show(_: "Table", genome: "Genome") -> None:
-            share = genome.share_read()
-            bar.total = round(genome.bases_read / share) if share else None
-            bar.update(genome.bases_read - bar.n)
-
-        summary = run_scan(path, settings, outputs, show)
-    if terminal and summary:
-        counts = summary["counts"]
-        print(
-            f"{counts['motifs']:,} motifs, {counts['likely_g4']:,} of them likely G4s, in "
-            f"{counts['bases']:,} bases; Tm in {settings.buffer}; "
-            f"{time.perf_counter() - started:.1f} s",
-            file=sys.stderr,
-        )
+    genome.with_progress(settings, outputs, lambda watch: run_scan(path, settings, outputs, watch))

@@ -1,11 +1,12 @@
 """Inputs from a file or a pipe, compressed or not, with failures turned into messages."""
 
+import codecs
 import io
 import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import IO, Any, cast
 
 from xopen import xopen
 
@@ -45,6 +46,13 @@ def open_raw(path: str) -> Iterator[io.BufferedReader]:
         raise InputError(source_name(path), problem) from None
     with file:
         yield file
+
+
+def as_utf8(stream: IO[bytes]) -> IO[bytes]:
+    """PowerShell and Excel save text as UTF-16, with a mark that says so."""
+    if cast(Any, stream).peek(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return cast(IO[bytes], codecs.EncodedFile(stream, "utf-8", "utf-16", "replace"))  # type: ignore[arg-type]
+    return stream
 
 
 class Decompressed(io.BufferedIOBase):

@@ -59,16 +59,24 @@ class Staging(ExitStack):
                 return self.append_to(target)
             return self.append_to(self.path(target))
 
-    def scratch(self, target: str) -> Path:
+    def scratch(self, target: str, suffix: str = ".tmp") -> Path:
         """An empty file that lasts for this run, on the disk that `target` is on."""
         with writing(target):
             folder = (
                 tempfile.gettempdir() if self.is_stream(target) else Path(target).resolve().parent
             )
-            path = Path(folder, f".g4annot-{secrets.token_hex(8)}.tmp")
+            path = Path(folder, f".g4annot-{secrets.token_hex(8)}{suffix}")
             self.callback(_discard, path)
             path.touch(exist_ok=False)
         return path
+
+    def folder(self, target: str) -> Path:
+        """A folder for outputs. If it is new, it is removed unless some are committed to it."""
+        with writing(target):
+            if not Path(target).is_dir():
+                Path(target).mkdir()
+                self.callback(_remove_if_empty, Path(target))
+        return Path(target)
 
     def append_to(self, path: str | Path) -> IO[bytes]:
         """Appending, so that /dev/stdout honours the shell's `>>`."""
@@ -119,6 +127,11 @@ class Staging(ExitStack):
 def _discard(path: Path) -> None:
     with suppress(OSError):
         path.unlink()
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()
 
 
 def _close_quietly(file: IO[bytes]) -> None:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from g4annot.compiled import abreast, compiled, step
 from g4annot.motifs.chains import Runs, find_runs
 from g4annot.sequence.bases import SEPARATOR, C, G
-from g4annot.text import Bytes, Floats, Ints, Mask, Text, format_lists, join
+from g4annot.text import Bytes, Floats, Ints, Mask, Text, format_numbers, join
 
 Base = np.uint8
 
@@ -78,7 +78,7 @@ class Strands:
         return np.bincount((row * 4**k + code)[known], minlength=len(self) * 4**k).reshape(-1, 4**k)
 
     def loop_lists(self) -> Text:
-        return format_lists(self.loops.length, np.maximum(self.n_runs - 1, 0))
+        return format_numbers(self.loops.length).in_lists(np.maximum(self.n_runs - 1, 0))
 
     def g4hunter(self) -> Floats:
         return self.total(_g4hunter_values(np.pad(self.bases, 3))) / np.maximum(self.text.length, 1)

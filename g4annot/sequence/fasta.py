@@ -9,6 +9,7 @@ from typing import IO
 import numpy as np
 
 from g4annot.errors import InputError
+from g4annot.files.reading import as_utf8
 from g4annot.sequence.alphabet import Alphabet, NotABase
 from g4annot.sequence.bases import CHUNK_SIZE, SEPARATOR, Chunk, no_sequence
 from g4annot.text import Bytes, readable
@@ -22,7 +23,6 @@ _BASES = re.compile(rb"[ACGTUN]{10}", re.IGNORECASE)
 _OTHER_FORMATS = {
     rb"@": "FASTQ or SAM; convert it, as with `seqkit fq2fa`",
     rb"(LOCUS|ID) {3}": "GenBank or EMBL; export it as FASTA",
-    rb"\xff\xfe|\xfe\xff": "UTF-16 text; save it as plain text (UTF-8)",
     rb"PK\x03\x04": "a zip archive or an office document; unpack it, or save it as plain text",
     rb"\{\\rtf": "rich text; save it as plain text",
     rb"[^\0]*\0": "binary data; give FASTA or 2bit",
@@ -30,7 +30,7 @@ _OTHER_FORMATS = {
 
 
 def read_fasta(stream: IO[bytes], source: str, alphabet: Alphabet) -> Iterator[Chunk]:
-    pieces = _whole_lines(stream, source)
+    pieces = _whole_lines(as_utf8(stream), source)
     name, position = UNNAMED, 0
     for text in chain([_from_first_header(pieces, source)], pieces):
         if SEPARATOR in text:

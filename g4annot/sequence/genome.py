@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
@@ -32,6 +32,7 @@ class Genome(ExitStack):
         self.source = source_name(path)
         self.lengths: dict[bytes, int] = {}
         self.bases_read = 0
+        self.observer: Callable[[Chunk], None] | None = None  # is shown all of `chunks`
         self._declared_rna = rna
         self._alphabet = Alphabet()
 
@@ -99,6 +100,8 @@ class Genome(ExitStack):
             if starts:
                 self._add_records(chunk.names, (np.diff([*starts, size]) - 1).tolist())
                 current = chunk.names[-1]
+            if self.observer:
+                self.observer(chunk)
             yield chunk
 
     def _add_records(self, names: list[bytes], lengths: list[int]) -> None:

@@ -1,7 +1,8 @@
 """Settings of the main job."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
 from g4annot.errors import UsageError
@@ -13,6 +14,7 @@ MAX_CATION_MM = 5000
 STRANDS = ("both", "plus", "minus")
 CANONICAL_LOOP = 12
 MAX_LOOP = 50
+MAX_PROMOTER = 1_000_000
 LIKELY_P = 0.5
 BED_COLUMNS = (6, 13)
 
@@ -79,21 +81,64 @@ class Filters:
 
 
 @dataclass(frozen=True)
+class GeneSettings:
+    """`biotype` is a list, or names joined by commas."""
+
+    genes: StrPath | None = None
+    upstream: int = 200
+    downstream: int = 0
+    biotype: str | Sequence[str] | None = None
+    aliases: StrPath | None = None
+    partial_genome: bool = False
+
+    def __post_init__(self) -> None:
+        require_range("upstream", self.upstream, 0, MAX_PROMOTER)
+        require_range("downstream", self.downstream, 0, MAX_PROMOTER)
+        if not self.upstream + self.downstream:
+            raise UsageError("--upstream and --downstream are both 0, which leaves no promoter")
+        if self.genes == "" or (self.biotype and not self.genes):
+            raise UsageError("give --genes the name of a file")
+
+    @property
+    def biotypes(self) -> list[str]:
+        given = self.biotype or []
+        return given.replace(",", " ").split() if isinstance(given, str) else list(given)
+
+
+@dataclass(frozen=True)
 class Outputs:
-    """Paths, with `-` for standard output. `bigwig` is a prefix."""
+    """Paths, with `-` for standard output. `bigwig` is a prefix and `hub` a folder."""
 
     bed: StrPath | None = None
     tsv: StrPath | None = None
+    gff: StrPath | None = None
+    bigbed: StrPath | None = None
     bigwig: StrPath | None = None
+    density: StrPath | None = None
+    hub: StrPath | None = None
     summary: StrPath | None = None
+    report: StrPath | None = None
     bed_columns: int = BED_COLUMNS[-1]
+    window: int = 10_000
+    assembly: str | None = None
+    email: str = "not-given@example.org"
 
     def __post_init__(self) -> None:
         require_choice("bed_columns", str(self.bed_columns), list(map(str, BED_COLUMNS)))
-        if self.bigwig == "-":
-            raise UsageError("--bigwig writes four files, so it needs a prefix and not '-'")
-        if "" in (self.bed, self.tsv, self.bigwig, self.summary):
+        require_range("window", self.window, 1, 1 << 31)
+        if "-" in (self.bigwig, self.hub):
+            raise UsageError("--bigwig and --hub write several files, so they need a name, not '-'")
+        if "" in self.paths:
             raise UsageError("an output's name is empty; is a shell variable not set?")
+        if self.assembly is not None and not (self.hub and re.fullmatch(r"[\w.-]+", self.assembly)):
+            raise UsageError("--assembly goes with --hub, and is UCSC's name for one, such as hg38")
+        if not re.fullmatch(r"\S+@\S+", self.email):
+            raise UsageError(f"--email {self.email!r} is not an address")
+
+    @property
+    def paths(self) -> list[StrPath]:
+        given = (getattr(self, f.name) for f in fields(self) if f.type == StrPath | None)
+        return [path for path in given if path is not None]
 
 
 @dataclass(frozen=True)
@@ -103,6 +148,8 @@ class ScanSettings:
     search: Search = field(default_factory=Search)
     filters: Filters = field(default_factory=Filters)
     buffer: Buffer = field(default_factory=lambda: Buffer.from_keywords({}))
+    gene_settings: GeneSettings = field(default_factory=GeneSettings)
+    ucsc_names: bool = False
     score_model: StrPath | None = None
     tm_model: StrPath | None = None
     threads: int | None = None
@@ -112,6 +159,11 @@ class ScanSettings:
         require_range("threads", self.threads, 1)
         require_range("block_size", self.block_size, 1)
 
+    @property
+    def inputs(self) -> list[StrPath | None]:
+        genes = self.gene_settings
+        return [self.score_model, self.tm_model, genes.genes, genes.aliases]
+
     @classmethod
     def from_keywords(cls, keywords: Mapping[str, Any]) -> Self:
         """Group the flat keywords of the command line and of `g4annot.scan`."""
@@ -119,5 +171,6 @@ class ScanSettings:
             "search": Search(**keywords_for(Search, keywords)),
             "filters": Filters(**keywords_for(Filters, keywords)),
             "buffer": Buffer.from_keywords(keywords),
+            "gene_settings": GeneSettings(**keywords_for(GeneSettings, keywords)),
         }
         return cls(**keywords_for(cls, {**keywords, **groups}))

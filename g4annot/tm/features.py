@@ -1,11 +1,13 @@
 """What the kernels read from a sequence and from the conditions of a measurement."""
 
+from dataclasses import astuple
 from typing import NamedTuple
 
 import numpy as np
 
 from g4annot.motifs.strands import Strands, sums_between
 from g4annot.sequence.bases import A, C, G, T
+from g4annot.settings.scan import Buffer
 from g4annot.text import Floats, Ints
 from g4annot.tm.folds import Folds, best_folds
 
@@ -26,6 +28,10 @@ class Conditions(NamedTuple):
     def standard(cls, cations: Floats) -> "Conditions":
         """An unlabelled strand, measured by UV or CD in a laboratory that the model has not met."""
         return cls(cations, np.zeros(len(cations)), np.full(len(cations), NEW_STUDY))
+
+    @classmethod
+    def of(cls, buffer: Buffer) -> "Conditions":
+        return cls.standard(np.array([astuple(buffer)], float))
 
     def take(self, rows: Ints) -> "Conditions":
         return Conditions(self.cations[rows], self.fluorescence[rows], self.study[rows])

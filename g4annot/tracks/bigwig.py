@@ -1,11 +1,13 @@
-"""Four stranded bigWigs: score and Tm over each motif."""
+"""bigWigs: score and Tm over the motifs of each strand, and the density of motifs."""
 
 import json
 import os
 import subprocess
 import sys
 from collections import deque
+from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from itertools import product
 from pathlib import Path
 
@@ -29,18 +31,42 @@ _INTERVAL = np.dtype(
 _WORKER = Path(__file__).with_name("bigwig_worker.py")
 
 
+# From the motifs and the records' sizes to sequence number, start, end and value.
+Track = Callable[[np.ndarray, Ints], tuple[np.ndarray, ...]]
+
+
+def stranded_tracks(prefix: str) -> dict[str, Track]:
+    def track(column: str, minus: bool, motifs: np.ndarray, sizes: Ints) -> tuple[np.ndarray, ...]:
+        chosen = (motifs["minus"] == minus) & ~np.isnan(motifs[column])
+        return tuple(motifs[name][chosen] for name in ("chrom", "start", "end", column))
+
+    return {
+        f"{prefix}.{name}.{strand}.bw": partial(track, column, strand == "minus")
+        for (name, column), strand in product(TRACKS.items(), ("plus", "minus"))
+    }
+
+
+def density_track(window: int) -> Track:
+    """Motifs for each kb, in the windows where any start."""
+
+    def track(motifs: np.ndarray, sizes: Ints) -> tuple[np.ndarray, ...]:
+        places = motifs["chrom"].astype(np.int64) << 32 | motifs["start"] // window * window
+        places, counts = np.unique(places, return_counts=True)
+        chrom, start = np.divmod(places, 1 << 32)
+        end = np.minimum(start + window, sizes[chrom])
+        return chrom, start, end, 1000 * counts / (end - start)
+
+    return track
+
+
 class BigWigWriter:
     """pyBigWig wants every length first and names in order, so intervals wait in a file."""
 
     closed = False
 
-    def __init__(self, staging: Staging, prefix: str, threads: int) -> None:
-        self._staging, self._prefix, self._threads = staging, prefix, threads
-        self._targets = {
-            (column, strand == "minus"): f"{prefix}.{track}.{strand}.bw"
-            for (track, column), strand in product(TRACKS.items(), ("plus", "minus"))
-        }
-        self._paths = {target: staging.path(target) for target in self._targets.values()}
+    def __init__(self, staging: Staging, tracks: dict[str, Track], threads: int) -> None:
+        self._staging, self._tracks, self._threads = staging, tracks, threads
+        self._paths = {target: staging.path(target) for target in tracks}
         self._name = next(iter(self._paths))
         self._spool = staging.scratch(self._name)
         self._file = staging.append_to(self._spool)
@@ -48,11 +74,7 @@ class BigWigWriter:
 
     def write(self, table: Table) -> None:
         intervals = np.empty(len(table), _INTERVAL)
-        chrom = table.data["chrom"]
-        # Rows of one record share their bytes, so few names need a look-up.
-        _, first, label = np.unique(chrom.start, return_index=True, return_inverse=True)
-        numbers = [self._chroms.setdefault(c, len(self._chroms)) for c in chrom[first].tolist()]
-        intervals["chrom"] = np.array(numbers, np.int32)[label]
+        intervals["chrom"] = table.data["chrom"].numbered(self._chroms)
         if len(self._chroms) > MAX_WITH_MOTIFS:
             raise self._past_limit(f"{MAX_WITH_MOTIFS:,} records with motifs")
         intervals["minus"] = table.minus
@@ -80,11 +102,10 @@ class BigWigWriter:
 
         with ExitStack() as cleanup:
             running: deque[tuple[str, subprocess.Popen[bytes]]] = deque()
-            for (column, minus), target in self._targets.items():
-                chosen = intervals[(intervals["minus"] == minus) & ~np.isnan(intervals[column])]
+            for target, choose in self._tracks.items():
                 track = self._staging.scratch(target)
                 with writing(target):
-                    track.write_bytes(_track(chosen, column, sizes).tobytes())
+                    track.write_bytes(_disjoint(choose(intervals, sizes), sizes).tobytes())
                 if len(running) == self._threads:
                     _wait(*running.popleft())
                 worker = subprocess.Popen(
@@ -102,7 +123,7 @@ class BigWigWriter:
 
     def _past_limit(self, limit: str) -> OutputError:
         return OutputError(
-            f"{self._prefix}: bigWig output is limited to {limit}; drop --bigwig or split the input"
+            f"{self._name}: bigWig is limited to {limit}; drop that output or split the input"
         )
 
 
@@ -113,9 +134,9 @@ def _wait(target: str, worker: "subprocess.Popen[bytes]") -> None:
             raise OSError(complaint[-1] if complaint else "its writer was killed")
 
 
-def _track(intervals: np.ndarray, column: str, sizes: Ints) -> np.ndarray:
+def _disjoint(intervals: tuple[np.ndarray, ...], sizes: Ints) -> np.ndarray:
     """(4, intervals): sequence number, start, end and value, sorted and with no overlap."""
-    chrom, start, end, value = (intervals[name] for name in ("chrom", "start", "end", column))
+    chrom, start, end, value = intervals
     # What passes the end of a circle goes on from its origin.
     over = end > sizes[chrom]
     start, value = np.append(start, 0 * start[over]), np.append(value, value[over])

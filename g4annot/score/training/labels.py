@@ -5,11 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from g4annot.errors import InputError
+from g4annot.intervals import Intervals
 from g4annot.score.training.examples import LABEL_FLANK
 from g4annot.score.training.track import read_track
+from g4annot.sequence.names import plain_name
 from g4annot.settings.score import G4SeqTracks
 from g4annot.table import Table
-from g4annot.text import Floats, Ints, Mask, ranges
+from g4annot.text import Floats, Ints, Mask
 
 PAPER_THRESHOLD = 19.1
 LOWEST_HIT = 10  # A track with no value under this lists only hits.
@@ -33,20 +35,14 @@ class Labels:
         return Labels(self.mm[rows], self.lone[rows], self.threshold, self.censored)
 
 
-def _plain(chrom: str) -> str:
-    """The same for `chr20` and `20`, and for `chrM` and `MT`."""
-    name = chrom.lower().removeprefix("chr")
-    return "m" if name == "mt" else name
-
-
 def label_motifs(motifs: Table, tracks: G4SeqTracks) -> Labels:
     names, chrom = np.unique(motifs["chrom"].astype(str), return_inverse=True)
-    number = {_plain(name): i for i, name in enumerate(names)}
-    chrom = np.array([number[_plain(name)] for name in names], np.int64)[chrom]
+    number = {plain_name(name): i for i, name in enumerate(names)}
+    chrom = np.array([number[plain_name(name)] for name in names], np.int64)[chrom]
     # One axis for all chromosomes.
     start, end = (chrom << 33) + motifs["start"], (chrom << 33) + motifs["end"]
     controls = _motif_free(start, end)
-    windows = _Windows(
+    windows = Intervals(
         np.append(start, controls - 15) - LABEL_FLANK, np.append(end, controls + 15) + LABEL_FLANK
     )
 
@@ -59,11 +55,13 @@ def label_motifs(motifs: Table, tracks: G4SeqTracks) -> Labels:
                 raise InputError(path, "has no strand column; give --plus and --minus a file each")
             track_names |= {piece.chroms[i] for i in np.unique(piece.chrom)}
             lowest = piece.mm.min(initial=lowest)
-            shift = np.array([number.get(_plain(c), -1) for c in piece.chroms])[piece.chrom] << 33
+            shift = (
+                np.array([number.get(plain_name(c), -1) for c in piece.chroms])[piece.chrom] << 33
+            )
             interval, window = windows.overlaps(piece.start + shift, piece.end + shift)
             np.maximum.at(highest, (side[interval].astype(int), window), piece.mm[interval])
 
-    shared = [number[name] for name in map(_plain, track_names) if name in number]
+    shared = [number[name] for name in map(plain_name, track_names) if name in number]
     if not shared:
         raise InputError(
             tracks,
@@ -114,21 +112,3 @@ def _lone(start: Ints, end: Ints) -> Mask:
     order = np.argsort(start)
     apart = start[order][1:] - np.maximum.accumulate(end[order])[:-1] >= LABEL_FLANK
     return (np.append(True, apart) & np.append(apart, True))[np.argsort(order)]
-
-
-class _Windows:
-    def __init__(self, start: Ints, end: Ints) -> None:
-        self.start, self.end = start, end
-        self._order = np.argsort(start)
-        self._starts, self._reach = start[self._order], np.maximum.accumulate(end[self._order])
-
-    def overlaps(self, start: Ints, end: Ints) -> tuple[Ints, Ints]:
-        """Every pair of an interval and a window that share a base."""
-        first = np.searchsorted(self._reach, start, side="right")
-        count = np.maximum(np.searchsorted(self._starts, end) - first, 0)
-        interval, window = (
-            np.repeat(np.arange(len(start)), count),
-            self._order[ranges(first, count)],
-        )
-        touching = self.end[window] > start[interval]
-        return interval[touching], window[touching]

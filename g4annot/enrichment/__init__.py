@@ -1,0 +1,1 @@
+"""Are there more motifs in some regions than chance would put there?"""

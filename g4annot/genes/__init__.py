@@ -1,0 +1,1 @@
+"""Gene models, and their join with motifs."""

@@ -1,0 +1,81 @@
+"""The genome as 2bit, for a browser that does not have it. Soft masking is not kept."""
+
+import shutil
+import struct
+from collections.abc import Iterable
+
+import numpy as np
+
+from g4annot.errors import OutputError
+from g4annot.files.staging import Staging, writing
+from g4annot.sequence.bases import SEPARATOR, Chunk
+
+_CODES = bytes(max(b"TCAG".find(byte), 0) for byte in range(256))
+_MAX_NAME = 255
+
+
+class TwoBitWriter:
+    """The index comes first in the file, so records wait in another."""
+
+    def __init__(self, staging: Staging, target: str) -> None:
+        self._target, self._path = target, staging.path(target)
+        self._spool = staging.scratch(target)
+        self._file = staging.append_to(self._spool)
+        self._sizes: list[int] = []
+        self._record: _Record | None = None
+
+    def add(self, chunk: Chunk) -> None:
+        continued, *opened = chunk.bases.tobytes().split(SEPARATOR)
+        if self._record:
+            self._record.add(continued)
+        for bases in opened:
+            self._close_record()
+            self._record = _Record()
+            self._record.add(bases)
+
+    def finish(self, names: Iterable[bytes]) -> None:
+        self._close_record()
+        names = list(names)
+        if max(map(len, names)) > _MAX_NAME:
+            raise OutputError(f"{self._target}: 2bit takes names of up to {_MAX_NAME} characters")
+        long = sum(self._sizes) + sum(len(name) + 5 for name in names) + 16 >= 1 << 32
+        pointer = struct.Struct("<Q" if long else "<I")
+        offset = 16 + sum(1 + len(name) + pointer.size for name in names)
+        with writing(self._target), self._path.open("wb") as file, self._spool.open("rb") as spool:
+            self._file.flush()
+            file.write(struct.pack("<4I", 0x1A412743, long, len(names), 0))
+            for name, size in zip(names, self._sizes, strict=True):
+                file.write(bytes([len(name)]) + name + pointer.pack(offset))
+                offset += size
+            shutil.copyfileobj(spool, file)
+
+    def _close_record(self) -> None:
+        if self._record:
+            with writing(self._target):
+                self._sizes.append(sum(map(self._file.write, self._record.parts())))
+
+
+class _Record:
+    def __init__(self) -> None:
+        self._length, self._unpacked = 0, b""
+        self._packed: list[bytes] = []
+        self._gap_edges = [np.zeros(0, np.int64)]
+
+    def add(self, bases: bytes) -> None:
+        if b"N" in bases:
+            unknown = np.frombuffer(bases, np.uint8) == ord("N")
+            edges = np.flatnonzero(np.diff(unknown, prepend=False, append=False))
+            self._gap_edges.append(self._length + edges)
+        self._length += len(bases)
+        codes = self._unpacked + bases.translate(_CODES)
+        # The product gathers four codes in a word's top byte, the first one highest.
+        words = np.frombuffer(codes, "<u4", len(codes) // 4) * np.uint32(0x40100401) >> 24
+        self._packed.append(words.astype(np.uint8).tobytes())
+        self._unpacked = codes[4 * len(words) :]
+
+    def parts(self) -> list[bytes]:
+        length = self._length
+        self.add(b"T" * (-length % 4))
+        start, end = np.concatenate(self._gap_edges).astype("<u4").reshape(-1, 2).T
+        gaps = start.tobytes() + (end - start).tobytes()
+        return [struct.pack("<2I", length, len(start)), gaps, bytes(8), *self._packed]
