@@ -1,13 +1,16 @@
 """The benchmark's inputs, made once from the public genomes."""
 
 import shutil
-import struct
 from collections.abc import Callable, Iterator
 from itertools import cycle
 from pathlib import Path
 
 import numpy as np
 from xopen import xopen
+
+from g4annot.files.staging import Staging
+from g4annot.sequence.genome import Genome
+from g4annot.tracks.twobit import TwoBitWriter
 
 GENOME_BASES = 3_100_000_000
 LONGEST_RECORD = 250_000_000
@@ -46,25 +49,32 @@ def write_fasta(path: Path, records: Iterator[tuple[str, bytes]], width: int = 6
             file.write(b">%b\n%b\n" % (name.encode(), b"\n".join(lines)))
 
 
-def write_twobit(path: Path, records: Iterator[tuple[str, bytes]]) -> None:
-    code = bytes(max(b"TCAG".find(bytes([byte]).upper()), 0) for byte in range(256))
-    bodies = {}
-    for name, bases in records:
-        is_n = np.frombuffer(bases.upper(), np.uint8) == ord("N")
-        edges = np.flatnonzero(np.diff(is_n, prepend=False, append=False)).astype("<u4")
-        a, b, c, d = (
-            np.frombuffer(bases.translate(code) + bytes(-len(bases) % 4), "u1").reshape(-1, 4).T
-        )
-        gaps = edges[::2].tobytes() + (edges[1::2] - edges[::2]).tobytes()
-        head = struct.pack("<2I", len(bases), len(edges) // 2) + gaps + bytes(8)
-        bodies[name.encode()] = head + (a << 6 | b << 4 | c << 2 | d).tobytes()
-    offset = 16 + sum(5 + len(name) for name in bodies)
-    with path.open("wb") as file:
-        file.write(struct.pack("<4I", 0x1A412743, 0, len(bodies), 0))
-        for name, body in bodies.items():
-            file.write(bytes([len(name)]) + name + struct.pack("<I", offset))
-            offset += len(body)
-        file.writelines(bodies.values())
+def write_twobit(path: Path, fasta: Path) -> None:
+    with Staging([]) as staging, Genome(str(fasta)) as genome:
+        writer = TwoBitWriter(staging, str(path))
+        for chunk in genome.chunks():
+            writer.add(chunk)
+        writer.finish(genome.lengths)
+        staging.commit()
+
+
+def write_gtf(path: Path, data: Path) -> None:
+    """Twenty copies of Ensembl's chr20 and chrX genes: 2.5 million lines."""
+    with xopen(data / "annotations/ensembl75_chr20_chrX.gtf.gz") as file:
+        rows = [line.split("\t") for line in file]
+    with path.open("w") as file:
+        for copy in range(20):
+            chrom, shift = f"chr{1 + copy % 15}", copy // 15 * 30_000_000
+            for _, source, kind, start, end, *middle, attributes in rows:
+                place = [chrom, source, kind, str(int(start) + shift), str(int(end) + shift)]
+                file.write("\t".join([*place, *middle, attributes.replace("ENS", f"E{copy:02}")]))
+
+
+def write_regions(path: Path) -> None:
+    random = np.random.default_rng(0)
+    chrom, start, length = random.integers([1, 0, 150], [16, 180_000_000, 1500], (20_000, 3)).T
+    rows = zip(chrom, start, start + length, strict=True)
+    path.write_text("".join("chr{}\t{}\t{}\n".format(*row) for row in rows))
 
 
 def make_inputs(data: Path, folder: Path) -> None:
@@ -87,7 +97,9 @@ def make_inputs(data: Path, folder: Path) -> None:
     makers: dict[str, Callable[[Path], None]] = {
         "genome.fa": lambda path: write_fasta(path, human_like(data, GENOME_BASES)),
         "genome.txt": flat,
-        "genome.2bit": lambda path: write_twobit(path, human_like(data, GENOME_BASES)),
+        "genome.2bit": lambda path: write_twobit(path, folder / "genome.fa"),
+        "genes.gtf": lambda path: write_gtf(path, data),
+        "regions.bed": write_regions,
         "genome.fa.gz": gzipped,
         "one.fa": lambda path: write_fasta(path, human_like(data, SHORT_RECORDS * SHORT_LENGTH)),
         "short.fa": short,

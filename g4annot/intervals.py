@@ -9,7 +9,7 @@ from g4annot.text import Ints, Mask, ranges
 RECORD = 1 << 34  # The room for one record, which begins half-way along it.
 
 
-def on_axis(record: Ints, position: Ints) -> Ints:
+def on_axis(record: Ints, position: Ints | int) -> Ints:
     return record * RECORD + RECORD // 2 + position
 
 

@@ -51,7 +51,7 @@ def open_raw(path: str) -> Iterator[io.BufferedReader]:
 def as_utf8(stream: IO[bytes]) -> IO[bytes]:
     """PowerShell and Excel save text as UTF-16, with a mark that says so."""
     if cast(Any, stream).peek(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return cast(IO[bytes], codecs.EncodedFile(stream, "utf-8", "utf-16", "replace"))  # type: ignore[arg-type]
+        return cast(IO[bytes], codecs.EncodedFile(stream, "utf-8", "utf-16", "replace"))
     return stream
 
 

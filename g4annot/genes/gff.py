@@ -46,8 +46,8 @@ def _piece(
     good = (pl.col("start") >= 0) & (pl.col("end") > 0) & pl.col("chrom").is_not_null()
     good &= pl.col("strand").is_in(["+", "-", ".", "?"])
     lines.require(piece, good, "GFF or GTF, with a start from 1, an end and a strand")
-    circles = piece.filter(kind.is_in(["region", "chromosome", "contig"]))
-    circles = circles.filter(pl.col("8").str.contains("(?i)is_circular=true"))["chrom"]
+    landmarks = piece.filter(kind.is_in(["region", "chromosome", "contig"]))
+    circles = landmarks.filter(pl.col("8").str.contains("(?i)is_circular=true"))["chrom"]
 
     piece = piece.filter(pl.col("strand").is_in(["+", "-"]))
     unnamed = pl.format("{}:{}", "chrom", pl.col("start") + 1)

@@ -6,7 +6,7 @@ import polars as pl
 from g4annot.columns import GENE_COLUMNS
 from g4annot.genes.layout import INTERGENIC, REGIONS, Layout
 from g4annot.intervals import RECORD, Intervals
-from g4annot.table import Table
+from g4annot.table import Table, Values
 from g4annot.text import MISSING, Ints, Mask, Text
 
 SIDES = ("template", "coding")
@@ -41,7 +41,7 @@ def gene_columns(motifs: Intervals, minus: Mask, layout: Layout) -> Table:
     counts = np.bincount(promoters["motif"].to_numpy(), minlength=n)
     hosts = hits(motifs, minus, layout.regions()).sort("motif", "region", "locus")
     hosts = hosts.filter(pl.col("motif").is_first_distinct())
-    columns = {
+    columns: dict[str, Values] = {
         "gene": _or_missing(genes, row_of(nearest)),
         "transcript": _or_missing(names, row_of(nearest)),
         "tss_distance": distance,

@@ -94,7 +94,7 @@ class Layout:
         first, last = pl.col("first"), pl.col("last")
         left, right = (pl.when(_MINUS).then(a).otherwise(b) for a, b in ((2, 1), (1, 2)))
         coding_exons = exons.filter(first.is_not_null())
-        pieces = [
+        pieces: list[tuple[pl.DataFrame, pl.Expr, pl.Expr, pl.Expr | int]] = [
             (coding_exons, _START.clip(first), _END.clip(None, last), 0),
             (coding_exons, _START, _END.clip(None, first), left),
             (coding_exons, _START.clip(last), _END, right),

@@ -10,7 +10,7 @@ from g4annot.genes.join import SIDES, hits, texts
 from g4annot.genes.layout import INTERGENIC, REGIONS, Layout
 from g4annot.intervals import Intervals, on_axis
 from g4annot.survey import Survey
-from g4annot.table import Table
+from g4annot.table import Table, Values
 from g4annot.text import Text
 
 PROFILE_REACH, PROFILE_BIN = 2000, 100
@@ -46,18 +46,13 @@ def gene_table(survey: Survey, layout: Layout) -> Table:
         .with_columns(pl.col("^n_.*$").fill_null(0).cast(pl.Int64))
         .sort("record", "tss", "locus")
     )
-    places = {
+    columns: dict[str, Values] = {
+        **{name: genes[name].to_numpy() for name in genes.columns},
+        **{name: texts(genes[name]) for name in ("gene", "gene_id", "biotype")},
         "chrom": Text.of(survey.lengths)[genes["record"].to_numpy()],
         "strand": Text.of([b"+", b"-"])[genes["minus"].to_numpy().astype(np.int64)],
     }
-    return Table(
-        {
-            c.name: places.get(c.name)
-            if c.name in places
-            else (texts if c.type is str else pl.Series.to_numpy)(genes[c.name])
-            for c in PROMOTER_COLUMNS
-        }
-    )
+    return Table({column.name: columns[column.name] for column in PROMOTER_COLUMNS})
 
 
 def tss_profile(survey: Survey, layout: Layout) -> dict[str, Any]:

@@ -78,7 +78,7 @@ def _tss(profile: dict[str, Any]) -> Figure:
             ax.stairs(density, profile["edges"], baseline=None, color=colour, lw=1.5, label=side)
         ax.axvline(0, color=GREY, linewidth=0.8, linestyle="--")
         ax.set(title=_SETS[name], xlabel="Distance from the TSS (bp)", ylim=(0, top))
-        ax.set_ylabel("Motifs for each kb and TSS")
+        ax.set(ylabel="Motifs for each kb and TSS", xticks=profile["edges"][::10])
     ax.legend(title="G-runs on", frameon=False)
     return figure
 

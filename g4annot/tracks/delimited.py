@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
@@ -68,7 +69,7 @@ class DelimitedWriter:
 class IndexedWriter(DelimitedWriter):
     """Its BGZF comes with a tabix index."""
 
-    preset: str
+    preset: Literal["bed", "gff"]
 
     def finish(self, lengths: dict[bytes, int]) -> None:
         super().finish(lengths)
