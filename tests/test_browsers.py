@@ -26,9 +26,9 @@ LOAD = """async ([tracks, chrom, locus]) => {
   const found = {};
   for (const config of tracks) {
     const track = await browser.loadTrack(config);
-    found[config.url] = (await track.getFeatures(chrom, 0, 1e6, 1)).map(feature => ({
-      ...JSON.parse(JSON.stringify(feature)),
-      popup: track.type === "wig" ? [] : track.popupData({genomicLocation: feature.start}, [feature]),
+    found[config.url] = (await track.getFeatures(chrom, 0, 1e6, 1)).map(f => ({
+      ...JSON.parse(JSON.stringify(f)),
+      popup: track.type === "wig" ? [] : track.popupData({genomicLocation: f.start}, [f]),
     }));
   }
   return found;

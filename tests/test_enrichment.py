@@ -32,7 +32,7 @@ def test_interval_logic_agrees_with_sets(first, second):
 
 @pytest.fixture(scope="module")
 def world():
-    """2 Mb in blocks of 5 kb, of which a fifth are GC-rich with ten times the motifs; then a gap."""
+    """2 Mb in blocks of 5 kb, a fifth GC-rich with ten times the motifs; then a gap."""
     random = np.random.default_rng(0)
     rich = np.repeat(random.random(400) < 0.2, 5000)
     bases = np.where(random.random(len(rich)) < np.where(rich, 0.7, 0.35), ord("G"), ord("A"))

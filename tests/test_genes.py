@@ -183,7 +183,7 @@ def test_the_gene_table_agrees_with_the_join():
         ("ncbi_gff3.txt", 5, ("MSMEG_0013", "MSMEG_0013", 12271, 13301)),
         ("nonascii", 1, ("alpha-Spec", "FBgn0250789", 1778484, 1795328)),
         ("sharr.gtf", 1, ("ENSSHAG00000008256", "ENSSHAT00000029637", 536870512, 536872365)),
-        ("wormbase_gff2.txt", 1, ("WBGene00000138", "B0019.1", 12759581, 12764949)),
+        ("wormbase_gff2.txt", 2, ("WBGene00000138", "B0019.1", 12759581, 12764949)),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

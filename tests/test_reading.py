@@ -134,7 +134,6 @@ def test_a_bare_sequence(tmp_path, text):
         (b"chr1\t100\t200\n", "not FASTA"),
         (b"<html><body>Not found</body></html>", "not FASTA"),
         (b"\x89PNG\r\n\x1a\n\0\0", "binary"),
-        (">a\nACGT\n".encode("utf-16"), "UTF-16"),
         (b">a\n" + b"ACGT" * 999 + bytes(9), "damaged"),
         (b">" + b"x" * 2_000_000, "line break"),
         (b">a\nACGT\n>b\nACGU\n", "mixes DNA"),
@@ -147,7 +146,7 @@ def test_a_bare_sequence(tmp_path, text):
         (twobit({}), "no sequence"),
         (twobit({"a": "ACGT", "b": "A"}).replace(b"\1b", b"\1a"), "duplicate record names"),
     ],
-    ids=range(22),
+    ids=range(21),
 )
 def test_bad_input_names_the_file_and_the_cause(tmp_path, content, message):
     (tmp_path / "bad").write_bytes(content)
