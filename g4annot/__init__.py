@@ -8,7 +8,7 @@ from g4annot.example import EXAMPLE
 from g4annot.version import __version__
 
 if TYPE_CHECKING:
-    from g4annot.api import Table, enrich, predict_tm, promoters, scan
+    from g4annot.api import Table, enrich, predict_tm, promoters, scan, variants
 
 __all__ = [
     "EXAMPLE",
@@ -22,6 +22,7 @@ __all__ = [
     "predict_tm",
     "promoters",
     "scan",
+    "variants",
 ]
 
 

@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING, Any
 from g4annot.settings.analysis import NullSettings
 from g4annot.settings.common import StrPath, keywords_for
 from g4annot.settings.scan import Buffer, Filters, GeneSettings, Outputs, ScanSettings, Search
+from g4annot.settings.variants import VariantOutputs
 from g4annot.table import Table
 
 if TYPE_CHECKING:
     from g4annot.analyses import Analysis
 
 _MODELS = {"score_model", "tm_model", "threads", "block_size"}
-_ANALYSES = {"tsv", "summary", "report", "max_loop", "circular", "aliases", "partial_genome"}
+_FITTED = {"tsv", "summary", "motifs", "max_loop", "aliases", "partial_genome"}
+_ANALYSES = _FITTED | {"report", "circular"}
 
 
 def scan(genome: StrPath, **options: Any) -> Table:
@@ -47,6 +49,19 @@ def enrich(genome: StrPath, regions: StrPath, **options: Any) -> "Analysis":
 
     groups = _grouped("enrich", options, _ANALYSES | _names(NullSettings))
     return run_enrich(os.fspath(genome), regions, *groups, lambda *_: None)
+
+
+def variants(genome: StrPath, vcf: StrPath, **options: Any) -> Table:
+    """The table of `g4annot variants`: a row for each allele and strand with an effect."""
+    from g4annot.vcf.run import run_variants
+
+    settings, _, _ = _grouped("variants", options, _FITTED | _names(VariantOutputs))
+    outputs = VariantOutputs(**keywords_for(VariantOutputs, options))
+    tables: list[Table] = []
+    run_variants(
+        os.fspath(genome), os.fspath(vcf), settings, outputs, lambda t, _: tables.append(t)
+    )
+    return Table.concatenate(tables)
 
 
 def _names(*groups: type) -> set[str]:

@@ -17,7 +17,10 @@ class Column:
 
     @property
     def named_by_user(self) -> bool:
-        return self.name in ("chrom", "name", "transcript", "biotype") or "gene" in self.name
+        return (
+            self.name in ("chrom", "name", "id", "transcript", "biotype", "genome", "error")
+            or "gene" in self.name
+        )
 
 
 SCAN_COLUMNS = (
@@ -26,7 +29,7 @@ SCAN_COLUMNS = (
     Column("end", int, "One past the last base", "nt"),
     Column("name", str, "`G4_RECORD_START_STRAND`: unique, and the same whatever the filters"),
     Column("strand", str, "The strand that carries the G-runs, `+` or `-`"),
-    Column("motif", str, "The class of motif"),
+    Column("motif", str, "The class: `canonical`, `long_loop`, `bulged` or `two_tetrad`"),
     Column("sequence", str, "The G-rich strand, 5' to 3', upper case, with T for U"),
     Column(
         "g4_score",
@@ -38,7 +41,7 @@ SCAN_COLUMNS = (
     Column("p_g4", float, "Calibrated probability that G4-seq detects it", decimals=3),
     Column("tm_c", float, "Predicted melting temperature of `sequence` alone", "°C", 1),
     Column("tm_sd_c", float, "SD of a new laboratory's measurement about `tm_c`", "°C", 1),
-    Column("n_tracts", int, "Number of runs of three or more G. A long run counts once"),
+    Column("n_tracts", int, "Number of runs of 3 or more G; 2 or more if `bulged` or `two_tetrad`"),
     Column("loops", str, "Gaps between those runs, 5' to 3'; `NA` for a single run", "nt"),
     Column("g4hunter", float, "G4Hunter score of `sequence`, from -4 to 4", decimals=2),
     Column("flags", str, "Reasons to trust the row less, joined by commas; `.` for none"),
@@ -114,7 +117,53 @@ BENCH_COLUMNS = (
     ),
     Column("random_fall", float, "The same for as many picks at random", "nat", 5),
 )
-_ALL = (*PROMOTER_COLUMNS, *ENRICHMENT_COLUMNS, *BENCH_COLUMNS, *GENE_COLUMNS, *SCAN_COLUMNS)
+EFFECTS = ("gained", "lost", "changed", "flank")
+VARIANT_COLUMNS = (
+    Column("chrom", str, "As in the VCF"),
+    Column("pos", int, "As in the VCF, so 1-based", "nt"),
+    Column("id", str, "As in the VCF"),
+    Column("ref", str, "The reference allele"),
+    Column("alt", str, "One alternative allele"),
+    Column("strand", str, "The strand that carries the G-runs, `+` or `-`"),
+    Column("effect", str, "A G4 motif is `gained`, `lost` or `changed`, or only its `flank` is"),
+    Column("delta_score", float, "Change in `g4_score`, with 0 for no motif", "mm%", 1),
+    Column("delta_tm_c", float, "Change in `tm_c`, if there is a motif on both sides", "°C", 1),
+    Column("motif", str, "The class of the motif with the allele, or of the lost one"),
+    Column("motif_start", float, "Of the reference's motif, 0-based", "nt", optional=True),
+    Column("motif_end", float, "One past its last base", "nt", optional=True),
+    Column("n_lost", int, "Motifs that only the reference has: 2 in a merger"),
+    Column("n_gained", int, "Motifs that only the alternative has: 2 in a split"),
+    Column("ref_score", float, "`g4_score` without the allele; of several, the highest", "mm%", 1),
+    Column("alt_score", float, "The same with the allele", "mm%", 1),
+    Column("ref_p", float, "`p_g4` of that motif without the allele", decimals=3),
+    Column("alt_p", float, "The same with it", decimals=3),
+    Column("ref_tm_c", float, "`tm_c` of that motif without the allele", "°C", 1),
+    Column("alt_tm_c", float, "The same with it", "°C", 1),
+    Column("ref_sequence", str, "That motif's G-rich strand without the allele"),
+    Column("alt_sequence", str, "The same with it"),
+)
+BATCH_COLUMNS = (
+    Column("name", str, "The sample's name, which its files also have"),
+    Column("status", str, "`ok` or `failed`"),
+    Column("records", float, "Number of records", optional=True),
+    Column("length", float, "Number of bases", "nt", optional=True),
+    Column("gc", float, "G and C, as a share of the known bases", decimals=4),
+    Column("motifs", float, "Number of rows, after any filters", optional=True),
+    Column("density", float, "`motifs` for each Mb of `length`", decimals=2),
+    Column("likely_g4", float, "Rows with `p_g4` of 0.5 or more", optional=True),
+    Column("median_tm_c", float, "Median `tm_c` of all rows", "°C", 2),
+    Column("genome", str, "The input file"),
+    Column("error", str, "Why it failed; `.` if it did not"),
+)
+_ALL = (
+    *BATCH_COLUMNS,
+    *VARIANT_COLUMNS,
+    *PROMOTER_COLUMNS,
+    *ENRICHMENT_COLUMNS,
+    *BENCH_COLUMNS,
+    *GENE_COLUMNS,
+    *SCAN_COLUMNS,
+)
 COLUMNS = {column.name: column for column in _ALL}
 
 # Text stands in column 7 and there are never 12 columns: IGV and bedtools would see BED12.

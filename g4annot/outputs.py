@@ -10,11 +10,10 @@ from threadpoolctl import threadpool_limits
 
 from g4annot.files.jsontext import to_json
 from g4annot.files.staging import Staging, writing
-from g4annot.modelfile import identity
 from g4annot.pipeline import Scan
 from g4annot.sequence.genome import Genome
 from g4annot.settings.common import thread_count
-from g4annot.settings.scan import Outputs, ScanSettings
+from g4annot.settings.scan import CLASSES, Outputs, ScanSettings
 from g4annot.survey import Survey
 from g4annot.table import Table
 from g4annot.tracks.bigbed import BigBedWriter
@@ -130,8 +129,9 @@ def _writers(staging: Staging, outputs: Outputs, threads: int) -> list[Writer]:
 
 def summary_of(scan: Scan, tally: Tally) -> dict[str, Any]:
     """It leaves out the input's name, threads and times, so that equal runs give equal bytes."""
-    settings, annotator = scan.settings, scan.annotator
+    settings = scan.settings
     used = asdict(settings.search) | {"rna": scan.genome.rna} | asdict(settings.filters)
+    used["motifs"] = [CLASSES[i] for i in settings.search.classes]
     if scan.gene_counts:
         genes, names = settings.gene_settings, ("upstream", "downstream", "partial_genome")
         used |= {name: getattr(genes, name) for name in names} | {"biotype": genes.biotypes}
@@ -142,8 +142,5 @@ def summary_of(scan: Scan, tally: Tally) -> dict[str, Any]:
         "medians": tally.medians(),
         "settings": used,
         "buffer": asdict(settings.buffer),
-        "models": {
-            "score": identity(annotator.score_model.about) | {"shipped": not settings.score_model},
-            "tm": identity(annotator.tm_model.about) | {"shipped": not settings.tm_model},
-        },
+        "models": scan.annotator.identities,
     }

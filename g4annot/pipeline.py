@@ -4,71 +4,22 @@ from collections.abc import Generator, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from g4annot.columns import SCAN_COLUMNS, Flag
-from g4annot.motifs.blocks import FLANK, Block
+from g4annot.annotator import BATCH, Annotator
+from g4annot.columns import SCAN_COLUMNS
+from g4annot.motifs.blocks import Block
 from g4annot.motifs.pieces import on_chromosomes
 from g4annot.motifs.search import blocks_to_search
-from g4annot.motifs.sites import Sites, find_sites
+from g4annot.motifs.sites import find_sites
 from g4annot.runner import keep_freed_memory, ordered_map
-from g4annot.score.model import ScoreModel, unknown_bases
-from g4annot.sequence.bases import N
 from g4annot.sequence.genome import Genome
 from g4annot.sequence.names import read_aliases, renamed_lengths, ucsc_namer
 from g4annot.sequence.region import Region
 from g4annot.settings.common import thread_count
-from g4annot.settings.scan import Filters, ScanSettings, Search
-from g4annot.table import Table, format_flags, rounded
-from g4annot.text import Text
-from g4annot.tm.features import Conditions
-from g4annot.tm.model import TmModel
-from g4annot.tm.predict import BufferPredictor
+from g4annot.settings.scan import ScanSettings, Search
+from g4annot.table import Table
 
 if TYPE_CHECKING:
     from g4annot.genes.layout import Layout
-
-BATCH = 2304  # motifs scored at a time: few enough for the cache, many enough to hide Python
-
-
-class Annotator:
-    """Adds every column to motifs. It holds the models, and can be shared between threads."""
-
-    def __init__(self, settings: ScanSettings) -> None:
-        self.score_model = ScoreModel.load(settings.score_model)
-        self.tm_model = TmModel.load(settings.tm_model)
-        self._predict_tm = BufferPredictor(self.tm_model, Conditions.of(settings.buffer))
-
-    def __call__(self, sites: Sites, rna: bool) -> Table:
-        strands, contexts, flanks = sites.strands(), sites.contexts(), sites.flank_lengths()
-        score = self.score_model.predict(strands, contexts)
-        tm = self._predict_tm(strands)
-        # Past a record's end a flank is filled with N, which is no unknown base.
-        filler = (FLANK - flanks).sum(0)
-        unknown = unknown_bases(contexts[:, :, :FLANK]) - filler + strands.total(strands.bases == N)
-        flags = (
-            Flag.short_flank * (flanks.min(0) < FLANK)
-            | Flag.unknown_bases * (unknown > 0)
-            | Flag.score_extrapolated * self.score_model.extrapolates(strands)
-            | Flag.tm_extrapolated * tm.extrapolated
-            | Flag.rna * rna
-        )
-        numbers = {
-            "g4_score": score.mm,
-            "p_g4": score.p,
-            "tm_c": tm.tm_c,
-            "tm_sd_c": tm.sd_c,
-            "g4hunter": strands.g4hunter(),
-        }
-        columns = {
-            **sites.locations().data,
-            **{name: rounded(name, values) for name, values in numbers.items()},
-            "sequence": strands.text,
-            "n_tracts": strands.n_runs,
-            "loops": strands.loop_lists(),
-            "flags": format_flags(flags),
-        }
-        return Table({column.name: columns[column.name] for column in SCAN_COLUMNS})
 
 
 class Scan:
@@ -141,14 +92,13 @@ class Scan:
             sites = find_sites(
                 block, replace(search, strand="plus") if genome.rna else search, genome.source
             )
-            batches = (sites[i : i + BATCH] for i in range(0, len(sites), BATCH))
-            return [_filtered(self.annotator(b, genome.rna), settings.filters) for b in batches]
+            return self.annotator.tables(sites, genome.rna)
 
         keep_freed_memory()
         blocks = blocks_to_search(genome, search, settings.block_size)
         for tables in ordered_map(annotate, blocks, thread_count(settings.threads)):
-            yield from tables or [no_rows()]
-        yield no_rows()
+            yield from tables or [Table.empty(SCAN_COLUMNS)]
+        yield Table.empty(SCAN_COLUMNS)
 
     def _selected(self, table: Table) -> Table:
         """--strand and --region, for rows that have only now got their coordinates."""
@@ -159,17 +109,3 @@ class Scan:
             keep &= table.data["chrom"].index_in(self.lengths) == list(self.lengths).index(name)
             keep &= (table["start"] < end) & (table["end"] > start)
         return table[keep]
-
-
-def _filtered(table: Table, filters: Filters) -> Table:
-    least = {"p_g4": filters.min_p, "g4_score": filters.min_score, "tm_c": filters.min_tm}
-    for name, value in least.items():
-        if value is not None:
-            table = table[table[name] >= value]
-    return table
-
-
-def no_rows() -> Table:
-    return Table(
-        {c.name: Text.of([]) if c.type is str else np.zeros(0, c.type) for c in SCAN_COLUMNS}
-    )

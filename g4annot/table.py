@@ -1,12 +1,12 @@
 """The one columnar table that flows through g4annot and that Python users get back."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from g4annot.columns import BED_EXTRA, COLUMNS, Flag
+from g4annot.columns import BED_EXTRA, COLUMNS, Column, Flag
 from g4annot.text import MISSING, Ints, Mask, Rows, Text, format_numbers, join, readable
 
 if TYPE_CHECKING:
@@ -44,6 +44,10 @@ class Table:
             is_text = isinstance(first, Text)
             columns[name] = Text.concatenate(parts) if is_text else np.concatenate(parts)
         return cls(columns)
+
+    @classmethod
+    def empty(cls, columns: Iterable[Column]) -> Self:
+        return cls({c.name: Text.of([]) if c.type is str else np.zeros(0, c.type) for c in columns})
 
     @property
     def columns(self) -> list[str]:

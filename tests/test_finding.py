@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import g4annot
-from g4annot.motifs import blocks
+from g4annot.motifs import cutting
 from g4annot.motifs.search import blocks_to_search
 from g4annot.motifs.sites import find_sites
 from g4annot.sequence.genome import Genome
@@ -93,7 +93,7 @@ def test_a_megabase_repeat_is_one_flagged_motif(tmp_path, unit):
 
 @pytest.mark.parametrize("block_size", [100, 10**6])
 def test_a_motif_past_the_limit_is_refused(tmp_path, monkeypatch, block_size):
-    monkeypatch.setattr(blocks, "MAX_MOTIF", 1000)
+    monkeypatch.setattr(cutting, "MAX_MOTIF", 1000)
     monkeypatch.setattr("g4annot.motifs.sites.MAX_MOTIF", 1000)
     assert len(find(tmp_path / "x.fa", {"x": "G" * 1000 + "A" * 900}, block_size)) == 1
     for length in (1001, 5000):
@@ -102,7 +102,7 @@ def test_a_motif_past_the_limit_is_refused(tmp_path, monkeypatch, block_size):
 
 
 def test_a_circle_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(blocks, "MAX_CIRCLE", 1000)
+    monkeypatch.setattr(cutting, "MAX_CIRCLE", 1000)
     with pytest.raises(g4annot.InputError, match=r"'big'.*too many for a circle"):
         find(tmp_path / "x.fa", {"small": "A" * 1000, "big": "A" * 9000}, 100, circular=True)
 

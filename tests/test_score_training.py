@@ -15,7 +15,7 @@ from g4annot.files import coordinates
 from g4annot.score.training import boosting, metrics
 from g4annot.score.training.examples import collect_motifs
 from g4annot.score.training.labels import Labels, label_motifs
-from g4annot.settings.score import G4SeqTracks
+from g4annot.settings.score import G4SeqTracks, ScoreTraining
 
 SEQUENCE, MOTIFS = planted.g4seq()
 LEVELS = np.array([motif[3] for motif in MOTIFS])
@@ -30,7 +30,7 @@ def chromosome(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def motifs(chromosome):
-    return collect_motifs([str(chromosome)], False)
+    return collect_motifs([str(chromosome)], ScoreTraining())[0]
 
 
 def tracks(folder, saved_as=str, **options):
@@ -117,7 +117,7 @@ def test_only_a_neighbour_on_the_same_strand_within_50_nt_counts(tmp_path):
     g, c = "GGGAGGGAGGGAGGG", "CCCTCCCTCCCTCCC"
     (tmp_path / "x").write_text(fasta({"1": g + "T" * 49 + g + "T" * 50 + g + "T" + c}))
     (tmp_path / "t").write_text("1\t0\t999\t30\t+\n")
-    found = collect_motifs([str(tmp_path / "x")], False)
+    found = collect_motifs([str(tmp_path / "x")], ScoreTraining())[0]
     labels = label_motifs(found, G4SeqTracks(track=str(tmp_path / "t")))
     assert labels.lone.tolist() == [False, False, True, True]
 

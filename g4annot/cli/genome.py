@@ -12,7 +12,7 @@ from g4annot.errors import UsageError
 from g4annot.example import EXAMPLE
 from g4annot.settings.analysis import DRAWS
 from g4annot.settings.common import keywords_for
-from g4annot.settings.scan import CANONICAL_LOOP, GeneSettings, Outputs, ScanSettings
+from g4annot.settings.scan import CANONICAL_LOOP, CLASSES, GeneSettings, Outputs, ScanSettings
 
 if TYPE_CHECKING:
     from g4annot.outputs import Watch
@@ -39,11 +39,20 @@ def add_documents(group: _ActionsContainer, summary: str) -> None:
     group.add_argument("--report", metavar="F", help="one HTML page, with plots and methods")
 
 
-def add_search(group: _ActionsContainer) -> None:
+def add_search(group: _ActionsContainer, circular: bool = True) -> None:
     group.add_argument(
-        "--max-loop", type=int, metavar="N", help=f"longest loop (default: {CANONICAL_LOOP})"
+        "--motifs",
+        metavar="CLASS,...",
+        help=f"`all`, or any of {', '.join(CLASSES)} (default: canonical)",
     )
-    group.add_argument("--circular", action="store_true", help="every record is a circle")
+    group.add_argument(
+        "--max-loop",
+        type=int,
+        metavar="N",
+        help=f"of a canonical motif (default: {CANONICAL_LOOP})",
+    )
+    if circular:
+        group.add_argument("--circular", action="store_true", help="every record is a circle")
 
 
 def add_genes(parser: Parser, required: bool = False) -> None:

@@ -11,9 +11,11 @@ from g4annot.cli.options import Parser, add_genome_coordinates
 from g4annot.cli.training import add_training_options, train_into_files
 from g4annot.settings.common import keywords_for, option
 from g4annot.settings.score import (
+    CHOSEN_RECIPES,
     EVALUATIONS,
     SCORE_RECIPES,
     TRACK_KINDS,
+    TRAINED_MOTIFS,
     Boosting,
     G4SeqTracks,
     ScoreTraining,
@@ -43,9 +45,12 @@ def add_arguments(parser: Parser) -> None:
     model = parser.add_argument_group(
         "model", "Give any of the five boosting parameters as a list, 6,10,14, for a grid search."
     )
-    model.add_argument("--recipe", choices=SCORE_RECIPES, help="(default: context, as shipped)")
+    model.add_argument("--recipe", choices=CHOSEN_RECIPES, help="(default: context, as shipped)")
+    model.add_argument(
+        "--motifs", choices=TRAINED_MOTIFS, help="`all` adds trees for the non-canonical classes"
+    )
     for field in fields(Boosting):
-        defaults = (f"{n} {getattr(r.boosting, field.name)}" for n, r in SCORE_RECIPES.items())
+        defaults = (f"{n} {getattr(SCORE_RECIPES[n].boosting, field.name)}" for n in CHOSEN_RECIPES)
         model.add_argument(
             option(field.name),
             type=integers if field.type is int else numbers,
@@ -87,3 +92,6 @@ def run(options: Namespace) -> None:
     shown = ", ".join(f"{name} {value:.3f}" for name, value in figures if value is not None)
     motifs = evaluation["all"]["motifs"]
     print(f"{motifs:,} held-out motifs ({evaluation['method']}): {shown}", file=sys.stderr)
+    for row in evaluation.get("sites", []):
+        shown = ", ".join(f"{n} {row['calls'][n]:.3f}" for n in ("precision", "recall", "f1"))
+        print(f"Sites of all classes in {row['genome']}: {shown}", file=sys.stderr)

@@ -60,7 +60,7 @@ def position(piece: pl.DataFrame, i: int) -> pl.Series:
 
 def read_lines(stream: IO[bytes], source: str, kinds: str) -> Lines:
     """`kinds` names the formats that the caller takes."""
-    texts = _texts(as_utf8(stream), source)
+    texts = whole_lines(as_utf8(stream), source)
     text = next(texts, b"").removeprefix("\ufeff".encode())
     opening = text[: 1 << 20].decode(errors="replace").split("\n")
     lines = {i: line for i, line in enumerate(opening[:5000]) if not re.match(_NO_DATA, line)}
@@ -89,7 +89,7 @@ def read_lines(stream: IO[bytes], source: str, kinds: str) -> Lines:
     return Lines(source, rows[first], pieces())
 
 
-def _texts(stream: IO[bytes], source: str) -> Iterator[bytes]:
+def whole_lines(stream: IO[bytes], source: str) -> Iterator[bytes]:
     """Whole lines, up to any sequences that follow them."""
     rest = b""
     while data := stream.read(PIECE):

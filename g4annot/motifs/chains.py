@@ -34,13 +34,14 @@ def room(length: Ints) -> Ints:
     return (length + 1) // (MIN_TRACT + 1)
 
 
-def find_runs(bases: Bytes, base: int) -> Runs:
-    """Maximal runs of three or more of one base."""
-    same = np.zeros(len(bases) + 4, bool)
-    np.equal(bases, base, out=same[1:-3])
-    triple = same[:-2] & same[1:-1] & same[2:]
-    edges = np.flatnonzero(triple[1:] != triple[:-1])
-    return Runs(edges[::2], edges[1::2] + MIN_TRACT - 1)
+def find_runs(bases: Bytes, base: int, shortest: int = MIN_TRACT) -> Runs:
+    """Maximal runs of one base."""
+    opens = same = np.zeros(len(bases) + 1 + shortest, bool)
+    np.equal(bases, base, out=same[1:-shortest])
+    for n in range(1, shortest):
+        opens = opens[:-1] & same[n:]
+    edges = np.flatnonzero(opens[1:] != opens[:-1])
+    return Runs(edges[::2], edges[1::2] + shortest - 1)
 
 
 def chain_runs(runs: Runs, max_loop: int, record: Ints | None = None) -> Chains:

@@ -5,15 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from g4annot.errors import InputError
-from g4annot.motifs.blocks import (
-    FLANK,
-    MAX_MOTIF,
-    Block,
-    circular_blocks,
-    linear_blocks,
-    settled,
-    too_long,
-)
+from g4annot.motifs.blocks import MAX_MOTIF, REACH, Block, too_long
+from g4annot.motifs.cutting import circular_blocks, linear_blocks, settled
 from g4annot.sequence.bases import SEPARATOR, Chunk, Indexed, fetch_chunks
 from g4annot.sequence.genome import Genome
 from g4annot.sequence.region import Region
@@ -30,7 +23,7 @@ def blocks_to_search(genome: Genome, search: Search, size: int) -> Iterator[Bloc
         if search.circular:
             start, end = 0, genome.lengths[name]
         else:
-            start, end = _widened(index, genome, name, (start, end), search.max_loop)
+            start, end = _widened(index, genome, name, (start, end), search)
         chunks = genome.of_one_kind(fetch_chunks(index, name, start, end))
     else:
         chunks = _only(Region.parse(search.region), genome.chunks())
@@ -38,7 +31,7 @@ def blocks_to_search(genome: Genome, search: Search, size: int) -> Iterator[Bloc
     if search.circular:
         blocks = circular_blocks(chunks, size, genome.source)
     else:
-        blocks = linear_blocks(chunks, size, search.max_loop, genome.source, start)
+        blocks = linear_blocks(chunks, size, search, genome.source, start)
     for block in blocks:
         if genome.rna and search.strand == "minus":
             raise InputError(genome.source, "is RNA, which has no minus strand; drop --strand")
@@ -46,16 +39,16 @@ def blocks_to_search(genome: Genome, search: Search, size: int) -> Iterator[Bloc
 
 
 def _widened(
-    index: Indexed, genome: Genome, name: bytes, span: tuple[int, int], max_loop: int
+    index: Indexed, genome: Genome, name: bytes, span: tuple[int, int], search: Search
 ) -> tuple[int, int]:
     """A range that holds, whole and with flanks, every motif that overlaps `span`."""
-    (start, end), margin = span, 16 * FLANK
+    (start, end), margin = span, 8 * REACH
     while True:
         low, high = max(start - margin, 0), min(end + margin, genome.lengths[name])
         before, after = index.fetch(name, low, start)[::-1], index.fetch(name, end, high)
-        if all(len(side) < margin or settled(side, max_loop) > FLANK for side in (before, after)):
+        if all(len(side) < margin or settled(side, search) > REACH for side in (before, after)):
             return low, high
-        if margin > MAX_MOTIF + 4 * FLANK:
+        if margin > MAX_MOTIF + 4 * REACH:
             raise too_long(genome.source, name)
         margin *= 2
 

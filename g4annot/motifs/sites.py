@@ -1,16 +1,16 @@
 """The motifs of one block, and the sequence in and around them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from g4annot.motifs.blocks import FLANK, MAX_MOTIF, Block, too_long
-from g4annot.motifs.chains import MIN_TRACT, Chains, Runs, chain_runs
-from g4annot.motifs.sieve import candidate_runs
+from g4annot.motifs.finding import motifs_by_class
 from g4annot.motifs.strands import Strands
 from g4annot.sequence.bases import C, G, N, read_strand
 from g4annot.sequence.region import Region
-from g4annot.settings.scan import Search
+from g4annot.settings.scan import CLASSES, Search
 from g4annot.table import Table
 from g4annot.text import Bytes, Ints, Mask, Rows, Text, format_numbers, join
 
@@ -19,20 +19,24 @@ INSIDE = 56  # How far a context reaches into the motif from each end.
 
 @dataclass(frozen=True)
 class Sites:
-    """`start` and `end` index the block's bases, and `record` its records."""
+    """`start` and `end` index the block's bases, `record` its records, and `kind` CLASSES."""
 
     block: Block
     record: Ints
     start: Ints
     end: Ints
     minus: Mask
+    kind: Ints
 
     def __len__(self) -> int:
         return len(self.start)
 
     def __getitem__(self, rows: Rows) -> "Sites":
-        arrays = ("record", "start", "end", "minus")
+        arrays = ("record", "start", "end", "minus", "kind")
         return replace(self, **{name: getattr(self, name)[rows] for name in arrays})
+
+    def batches(self, size: int) -> Iterator["Sites"]:
+        return (self[begin : begin + size] for begin in range(0, len(self), size))
 
     def coordinates(self) -> tuple[Ints, Ints]:
         origin = self.block.origin[self.record]
@@ -52,7 +56,7 @@ class Sites:
                 "end": end,
                 "name": join(b"G4_", chrom, b"_", format_numbers(start), suffix),
                 "strand": Text.of([b"+", b"-"])[side],
-                "motif": Text.of([b"canonical"])[np.zeros_like(side)],
+                "motif": Text.of(map(str.encode, CLASSES))[self.kind],
             }
         )
 
@@ -95,41 +99,20 @@ def cut_flanks(contexts: Bytes, length: Ints, flanks: Ints) -> Bytes:
 
 
 def find_sites(block: Block, search: Search, source: str) -> Sites:
-    """The motifs that a block owns, by start and then + before -."""
-    bases = {"both": [G, C], "plus": [G], "minus": [C]}[search.strand]
-    found = [_motifs(block, base, search.max_loop) for base in bases]
-    start, end = np.concatenate(found, axis=1)
-    minus = np.repeat(np.equal(bases, C), [len(starts) for starts, _ in found])
-    record = _record_at(block, start)
-    sites = Sites(block, record, start, end, minus)[np.argsort(start)]
-    owned = sites.start >= block.own_from[sites.record]
-    sites = sites[owned & (sites.start < block.own_to[sites.record])]
+    """The motifs that a block owns, by start."""
+    found = [
+        np.array([*runs, np.full(len(runs.start), base), np.full(len(runs.start), kind)])
+        for base in {"both": [G, C], "plus": [G], "minus": [C]}[search.strand]
+        for kind, runs in enumerate(motifs_by_class(block, base, search))
+        if kind in search.classes
+    ]
+    start, end, base, kind = np.concatenate(found, axis=1)
+    sites = Sites(block, block.record_at(start), start, end, base == C, kind)
+    owned = (start >= block.own_from[sites.record]) & (start < block.own_to[sites.record])
+    sites = sites[np.flatnonzero(owned)[np.argsort(start[owned], kind="stable")]]
     if len(long := sites[sites.end - sites.start > MAX_MOTIF]):
         raise too_long(source, block.names[long.record[0]])
     return _overlapping(sites, Region.parse(search.region)) if search.region else sites
-
-
-def _record_at(block: Block, position: Ints) -> Ints:
-    return np.searchsorted(block.first, position, side="right") - 1
-
-
-def _motifs(block: Block, base: int, max_loop: int) -> Runs:
-    runs = candidate_runs(block.bases, base, max_loop)
-    chains = chain_runs(runs, max_loop, _record_at(block, runs.start))
-    if block.circular:
-        runs = _open_closed_chains(block, runs, chains)
-        chains = chain_runs(runs, max_loop, _record_at(block, runs.start))
-    return Runs(chains.start, chains.end).where(chains.is_motif)
-
-
-def _open_closed_chains(block: Block, runs: Runs, chains: Chains) -> Runs:
-    """A chain that goes all round a circle has no ends, so that circle is read as a line."""
-    record = _record_at(block, chains.start)
-    closed = record[chains.end - chains.start > (block.own_to - block.own_from)[record]]
-    record = _record_at(block, runs.start)
-    clipped = np.clip(runs, block.own_from[record], block.own_to[record])
-    start, end = np.where(np.isin(record, closed), clipped, runs)
-    return Runs(start, end).where(end - start >= MIN_TRACT)
 
 
 def _overlapping(sites: Sites, region: Region) -> Sites:

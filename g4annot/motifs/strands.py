@@ -30,6 +30,7 @@ class Strands:
     """Sequences in order, each followed by a SEPARATOR, so that no run spans two."""
 
     text: Text
+    pairs: Mask | None = None  # the sequences in which two G make a run; elsewhere it takes three
 
     @classmethod
     def of(cls, sequences: Text) -> Self:
@@ -49,8 +50,12 @@ class Strands:
 
     @cached_property
     def runs(self) -> Runs:
-        """Runs of three or more G, as indexes into `bases`."""
-        return find_runs(self.bases, G)
+        """Runs of G, as indexes into `bases`."""
+        if self.pairs is None:
+            return find_runs(self.bases, G)
+        runs = find_runs(self.bases, G, 2)
+        row = np.searchsorted(self.text.start, runs.start, "right") - 1
+        return runs.where(self.pairs[row] | (runs.end - runs.start > 2))
 
     @cached_property
     def n_runs(self) -> Ints:

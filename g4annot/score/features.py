@@ -5,13 +5,27 @@ import numpy as np
 from g4annot.motifs.chains import room
 from g4annot.motifs.strands import Strands
 from g4annot.score.context import Array, Named, context_features
-from g4annot.sequence.bases import A, C, T
+from g4annot.sequence.bases import A, C, G, T
 from g4annot.text import Bytes, Ints
 
 
 def features(strands: Strands, contexts: Bytes) -> dict[str, Array]:
     """An array of (motifs,) for each feature."""
     return dict([*_tract_features(strands), *_loop_features(strands), *context_features(contexts)])
+
+
+def relaxed_features(strands: Strands, contexts: Bytes) -> dict[str, Array]:
+    """For the other classes, which may have no run of three G."""
+    is_g, runs = strands.bases == G, strands.runs
+    pairs = Strands(strands.text, np.ones(len(strands), bool))
+    return {
+        "length": strands.text.length,
+        "n_runs": strands.n_runs,
+        "GG": strands.total(is_g & np.roll(is_g, -1)),
+        "G_in_runs": np.bincount(strands.run_row, runs.end - runs.start, len(strands)),
+        **{f"GG_{name}": values for name, values in _loop_features(pairs)},
+        **dict([*_composition(strands), *_loop_features(strands), *context_features(contexts)]),
+    }
 
 
 def _tract_features(strands: Strands) -> Named:
@@ -27,7 +41,11 @@ def _tract_features(strands: Strands) -> Named:
     yield "runs_of_5", np.add.reduceat(run > 4, first, dtype=np.int64)
     yield "first_run", run[first]
     yield "last_run", run[first + n_runs - 1]
-    rest = length
+    yield from _composition(strands)
+
+
+def _composition(strands: Strands) -> Named:
+    rest = length = strands.text.length
     for base in (A, C, T):
         count = strands.total(strands.bases == base)
         rest = rest - count

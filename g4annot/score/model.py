@@ -1,7 +1,7 @@
 """A fitted G4-seq score, and its file."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -23,6 +23,7 @@ SHIPPED = Path(__file__).with_name("g4seq.g4model")
 FEATURES: dict[str, Callable[[Strands, Bytes], dict[str, Array]]] = {
     "context": features.features,
     "quadron": quadron.features,
+    "relaxed": features.relaxed_features,
 }
 
 
@@ -68,6 +69,7 @@ class ScoreModel:
     longest_motif: int
     longest_loop: int
     about: dict[str, Any] = field(default_factory=dict)  # data, settings and evaluation
+    relaxed: "ScoreModel | None" = None  # for the classes other than canonical
 
     def predict(self, strands: Strands, contexts: Bytes) -> Scores:
         return self.predict_from(FEATURES[self.recipe](strands, contexts), unknown_bases(contexts))
@@ -96,25 +98,44 @@ class ScoreModel:
             if ensemble:
                 arrays |= ensemble.trees.to_arrays(name)
                 arrays[f"{name}_calibration"] = ensemble.calibration
-        described = {name: getattr(self, name) for name in _DESCRIBED}
-        return ModelFile("score", self.about | described, arrays)
+        about = self.about | {name: getattr(self, name) for name in _DESCRIBED}
+        if self.relaxed:
+            part = self.relaxed.to_file()
+            about["relaxed"] = part.about
+            arrays |= {f"relaxed_{name}": array for name, array in part.arrays.items()}
+        return ModelFile("score", about, arrays)
 
     @classmethod
-    def load(cls, path: StrPath | None = None) -> Self:
+    def load(cls, path: StrPath | None = None, relaxed: bool = False) -> Self:
+        """`relaxed` asks for the trees of the non-canonical classes too."""
         with read_model(path or SHIPPED, "score", FEATURES) as file:
+            model = cls._from(file.about, file.arrays, "")
+            if not relaxed:
+                return model
+            if "relaxed" not in file.about:
+                raise InputError(
+                    path, "scores only canonical motifs; train it with --motifs all, or drop that"
+                )
+            return replace(model, relaxed=cls._from(file.about["relaxed"], file.arrays, "relaxed_"))
 
-            def ensemble(name: str) -> Ensemble:
-                trees = Forest.from_arrays(file.arrays, name, len(file.about["features"]))
-                return Ensemble(trees, file.arrays[f"{name}_calibration"].reshape(4))
+    @classmethod
+    def _from(cls, about: dict[str, Any], arrays: Mapping[str, Array], prefix: str) -> Self:
+        n = len(about["features"])
 
-            return cls(
-                **{name: file.about[name] for name in _DESCRIBED},
-                centre=file.arrays["centre"].reshape(len(file.about["features"])),
-                scale=file.arrays["scale"].reshape(len(file.about["features"])),
-                whole=ensemble("whole"),
-                partial=ensemble("partial") if "partial_root" in file.arrays else None,
-                about=file.about,
-            )
+        def ensemble(name: str) -> Ensemble:
+            trees = Forest.from_arrays(arrays, prefix + name, n)
+            return Ensemble(trees, arrays[f"{prefix}{name}_calibration"].reshape(4))
+
+        if about["recipe"] not in FEATURES:
+            raise ValueError("an unknown recipe")
+        return cls(
+            **{name: about[name] for name in _DESCRIBED},
+            centre=arrays[f"{prefix}centre"].reshape(n),
+            scale=arrays[f"{prefix}scale"].reshape(n),
+            whole=ensemble("whole"),
+            partial=ensemble("partial") if f"{prefix}partial_root" in arrays else None,
+            about=about,
+        )
 
 
 _DESCRIBED = ("recipe", "features", "longest_motif", "longest_loop")

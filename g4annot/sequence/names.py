@@ -117,11 +117,7 @@ class Chromosomes:
     def require_shared(self, names: Iterable[str], genome: str) -> None:
         records = list(names)
         if max(map(self.number_of, records)) < 0:
-            raise InputError(
-                self.source,
-                f"shares no chromosome with {genome}. It has {_some(self.names)}; the genome has "
-                f"{_some(records)}. If both are of one assembly, give --aliases a table of names",
-            )
+            raise no_shared_name(self.source, self.names, genome, records)
 
     def past_the_end(self, what: str, number: int, end: int, length: int) -> InputError:
         return InputError(
@@ -134,6 +130,14 @@ class Chromosomes:
     def _ambiguous(self, both: list[str], other: str) -> InputError:
         problem = f"{_some(both)} could each be {other!r}; give each chromosome one name in a file"
         return InputError(self.source, problem)
+
+
+def no_shared_name(source: str, names: list[str], genome: str, records: list[str]) -> InputError:
+    return InputError(
+        source,
+        f"shares no chromosome with {genome}. It has {_some(names)}; the genome has "
+        f"{_some(records)}. If both are of one assembly, give --aliases a table of names",
+    )
 
 
 def _some(names: Iterable[str]) -> str:

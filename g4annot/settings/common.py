@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import fields
 from typing import Any
 
@@ -14,6 +14,11 @@ StrPath = str | os.PathLike[str]
 def option(name: str) -> str:
     """The command-line spelling of a keyword."""
     return "--" + name.replace("_", "-")
+
+
+def listed(names: str | Iterable[str]) -> list[str]:
+    """From a list, or from names joined by commas."""
+    return names.replace(",", " ").split() if isinstance(names, str) else list(names)
 
 
 def require_range(name: str, value: float | None, low: float, high: float = math.inf) -> None:

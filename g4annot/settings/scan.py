@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
 from g4annot.errors import UsageError
-from g4annot.settings.common import StrPath, keywords_for, require_choice, require_range
+from g4annot.settings.common import StrPath, keywords_for, listed, require_choice, require_range
 
 CATIONS = {"k_mm": "K+", "na_mm": "Na+", "li_mm": "Li+", "nh4_mm": "NH4+", "mg_mm": "Mg2+"}
 MONOVALENT = ("k_mm", "na_mm", "li_mm", "nh4_mm")
 MAX_CATION_MM = 5000
 STRANDS = ("both", "plus", "minus")
+CLASSES = ("canonical", "long_loop", "bulged", "two_tetrad")  # in order of precedence
 CANONICAL_LOOP = 12
 MAX_LOOP = 50
 MAX_PROMOTER = 1_000_000
@@ -50,6 +51,7 @@ class Search:
 
     region: str | None = None
     strand: str = "both"
+    motifs: str | Sequence[str] = "canonical"
     max_loop: int = CANONICAL_LOOP
     circular: bool = False
     rna: bool = False
@@ -58,12 +60,23 @@ class Search:
     def __post_init__(self) -> None:
         require_range("max_loop", self.max_loop, 1, MAX_LOOP)
         require_choice("strand", self.strand, STRANDS)
+        for name in listed(self.motifs) or [""]:
+            require_choice("motifs", name, ("all", *CLASSES))
         if self.rna and self.strand == "minus":
             raise UsageError("RNA has no minus strand: drop --rna or --strand minus")
         if self.circular and self.genome_coordinates:
             raise UsageError(
                 "a piece of a chromosome is not a circle: drop --circular or --genome-coordinates"
             )
+
+    @property
+    def classes(self) -> list[int]:
+        """Those wanted, as indexes into CLASSES."""
+        return [i for i, name in enumerate(CLASSES) if {name, "all"} & set(listed(self.motifs))]
+
+    @property
+    def relaxed(self) -> bool:
+        return self.classes != [0]
 
 
 @dataclass(frozen=True)
@@ -101,8 +114,7 @@ class GeneSettings:
 
     @property
     def biotypes(self) -> list[str]:
-        given = self.biotype or []
-        return given.replace(",", " ").split() if isinstance(given, str) else list(given)
+        return listed(self.biotype or [])
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Settings of `train-score`."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from itertools import product
 from typing import Any
 
@@ -10,6 +10,7 @@ from g4annot.settings.common import require_choice, require_range
 
 TRACK_KINDS = ("auto", "hits", "levels")
 EVALUATIONS = ("folds", "split")
+TRAINED_MOTIFS = ("canonical", "all")
 
 
 @dataclass(frozen=True)
@@ -40,20 +41,23 @@ class ScoreRecipe:
     fixed: dict[str, Any] = field(default_factory=dict)  # further XGBoost parameters
 
 
+_CONTEXT = ScoreRecipe(
+    Boosting(trees=300, depth=6, min_child_weight=10, rate=0.055, subsample=0.7),
+    evaluate="folds",
+    short_flanks=True,
+    fixed={"colsample_bytree": 0.3, "reg_lambda": 20, "max_bin": 64},
+)
 SCORE_RECIPES = {
-    "context": ScoreRecipe(
-        Boosting(trees=300, depth=6, min_child_weight=10, rate=0.055, subsample=0.7),
-        evaluate="folds",
-        short_flanks=True,
-        fixed={"colsample_bytree": 0.3, "reg_lambda": 20, "max_bin": 64},
-    ),
+    "context": _CONTEXT,
     "quadron": ScoreRecipe(
         Boosting(trees=2500, depth=14, min_child_weight=65, rate=0.01, subsample=0.6),
         evaluate="split",
         keep_features=119,
         lone_only=True,
     ),
+    "relaxed": replace(_CONTEXT, boosting=replace(_CONTEXT.boosting, rate=0.07)),  # --motifs all
 }
+CHOSEN_RECIPES = ("context", "quadron")
 
 
 @dataclass(frozen=True)
@@ -89,6 +93,7 @@ class ScoreTraining:
     boosting: dict[str, Sequence[Any]] = field(default_factory=dict)
     keep_features: int | None = None
     evaluate: str | None = None
+    motifs: str = "canonical"
     genome_coordinates: bool = False
     seed: int = 0
     threads: int | None = None
@@ -96,6 +101,7 @@ class ScoreTraining:
     def __post_init__(self) -> None:
         require_choice("recipe", self.recipe, SCORE_RECIPES)
         require_choice("evaluate", self.evaluate or "folds", EVALUATIONS)
+        require_choice("motifs", self.motifs, TRAINED_MOTIFS)
         require_range("keep_features", self.keep_features, 1)
         require_range("seed", self.seed, 0, 2**31 - 1)
         self.grid()

@@ -50,6 +50,9 @@ class DelimitedWriter:
         lines = tab_separated(fields)
         if not self._begun:
             lines, self._begun = self.heading(fields).encode() + lines, True
+        self.write_text(lines)
+
+    def write_text(self, lines: bytes) -> None:
         with writing(self._target):
             self.closed = True
             with suppress(BrokenPipeError):

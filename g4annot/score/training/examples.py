@@ -12,19 +12,23 @@ from g4annot.motifs.strands import Strands
 from g4annot.score.context import Array
 from g4annot.score.model import FEATURES, unknown_bases
 from g4annot.sequence.genome import Genome
-from g4annot.settings.scan import ScanSettings
+from g4annot.settings.scan import ScanSettings, Search
+from g4annot.settings.score import ScoreTraining
 from g4annot.table import Table
-from g4annot.text import Ints
+from g4annot.text import Ints, Mask, Text
 
 LABEL_FLANK = 50
 _BATCH = 2048
 
 
-def collect_motifs(paths: Sequence[str], genome_coordinates: bool) -> Table:
-    """Besides the location: `sequence`, `contexts` (motifs, 2, width) and the shorter `flank`."""
-    settings = ScanSettings()
-    genomes = []
-    for path in paths:
+def collect_motifs(paths: Sequence[str], training: ScoreTraining) -> tuple[Table, Table]:
+    """The motifs, and the stretches that were searched. Both have the number of their `genome`.
+
+    Motifs have a location, `sequence`, `contexts` (motifs, 2, width) and the shorter `flank`.
+    """
+    settings = ScanSettings(Search(motifs=training.motifs))
+    genomes, searched = [], []
+    for number, path in enumerate(paths):
         tables = []
         with Genome(path) as genome:
             for block in blocks_to_search(genome, settings.search, settings.block_size):
@@ -33,13 +37,31 @@ def collect_motifs(paths: Sequence[str], genome_coordinates: bool) -> Table:
                     "sequence": sites.strands().text,
                     "contexts": sites.contexts().swapaxes(0, 1),
                     "flank": sites.flank_lengths().min(0),
+                    "genome": np.full(len(sites), number),
                 }
                 tables.append(Table(sites.locations().data | found))
         table = Table.concatenate(tables)
-        if genome_coordinates:
-            table, _ = on_chromosomes(table, genome.lengths, genome.source)
+        length = np.array(list(genome.lengths.values()))
+        records = Table(
+            {
+                "chrom": Text.of(genome.lengths),
+                "start": 0 * length,
+                "end": length,
+                "strand": Text.of([b"+"])[0 * length],
+                "genome": 0 * length + number,
+            }
+        )
+        if training.genome_coordinates:
+            table, records = (
+                on_chromosomes(rows, genome.lengths, genome.source)[0] for rows in (table, records)
+            )
         genomes.append(table)
-    return Table.concatenate(genomes)
+        searched.append(records)
+    return Table.concatenate(genomes), Table.concatenate(searched)
+
+
+def is_canonical(motifs: Table) -> Mask:
+    return motifs.data["motif"].equals(b"canonical")
 
 
 @dataclass(frozen=True)

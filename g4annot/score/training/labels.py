@@ -6,7 +6,7 @@ import numpy as np
 
 from g4annot.errors import InputError
 from g4annot.intervals import Intervals
-from g4annot.score.training.examples import LABEL_FLANK
+from g4annot.score.training.examples import LABEL_FLANK, is_canonical
 from g4annot.score.training.track import read_track
 from g4annot.sequence.names import plain_name
 from g4annot.settings.score import G4SeqTracks
@@ -23,7 +23,7 @@ class Labels:
     """`mm` is NaN with no coverage. In a `censored` track, -inf stands for "under `threshold`"."""
 
     mm: Floats
-    lone: Mask  # no other motif of its strand lies in its flanks
+    lone: Mask  # canonical, with no other such motif of its strand in its flanks
     threshold: float
     censored: bool
 
@@ -41,7 +41,8 @@ def label_motifs(motifs: Table, tracks: G4SeqTracks) -> Labels:
     chrom = np.array([number[plain_name(name)] for name in names], np.int64)[chrom]
     # One axis for all chromosomes.
     start, end = (chrom << 33) + motifs["start"], (chrom << 33) + motifs["end"]
-    controls = _motif_free(start, end)
+    canonical = is_canonical(motifs)
+    controls = _motif_free(start[canonical], end[canonical])
     windows = Intervals(
         np.append(start, controls - 15) - LABEL_FLANK, np.append(end, controls + 15) + LABEL_FLANK
     )
@@ -55,9 +56,8 @@ def label_motifs(motifs: Table, tracks: G4SeqTracks) -> Labels:
                 raise InputError(path, "has no strand column; give --plus and --minus a file each")
             track_names |= {piece.chroms[i] for i in np.unique(piece.chrom)}
             lowest = piece.mm.min(initial=lowest)
-            shift = (
-                np.array([number.get(plain_name(c), -1) for c in piece.chroms])[piece.chrom] << 33
-            )
+            numbers = np.array([number.get(plain_name(c), -1) for c in piece.chroms], np.int64)
+            shift = numbers[piece.chrom] << 33
             interval, window = windows.overlaps(piece.start + shift, piece.end + shift)
             np.maximum.at(highest, (side[interval].astype(int), window), piece.mm[interval])
 
@@ -75,12 +75,13 @@ def label_motifs(motifs: Table, tracks: G4SeqTracks) -> Labels:
     own, other = highest[side, rows], highest[1 - side, rows]
     covered = np.isin(chrom, shared) if censored else np.isfinite(own)
 
-    surveyed = np.isin(chrom, shared)
+    surveyed = np.isin(chrom, shared) & canonical
     background = highest[:, len(motifs) :][:, np.isin(controls >> 33, shared)]
     _require_fit(tracks, *(mm >= threshold for mm in (own[surveyed], other[surveyed], background)))
     if censored:
         own = np.where(own >= threshold, own, -np.inf)
-    lone = _lone(start + (side << 62), end + (side << 62))
+    lone = np.zeros(len(motifs), bool)
+    lone[canonical] = _lone(*(edge[canonical] + (side[canonical] << 62) for edge in (start, end)))
     return Labels(np.where(covered, own, np.nan), lone, threshold, bool(censored))
 
 

@@ -13,11 +13,13 @@ from g4annot.modelfile import checksum
 from g4annot.motifs.strands import Strands
 from g4annot.score.model import ScoreModel, Scores
 from g4annot.score.training import metrics
-from g4annot.score.training.examples import LABEL_FLANK, collect_motifs, featurise
+from g4annot.score.training.examples import LABEL_FLANK, collect_motifs, featurise, is_canonical
 from g4annot.score.training.labels import Labels, label_motifs
 from g4annot.score.training.recipes import Examples, fit
+from g4annot.score.training.site_finding import CALL_P, SiteFinding
 from g4annot.settings.score import SCORE_RECIPES, G4SeqTracks, ScoreTraining
-from g4annot.text import Floats, Ints
+from g4annot.table import Table
+from g4annot.text import Floats, Ints, Mask
 
 MIN_MOTIFS = 50
 FOLDS = 5
@@ -26,16 +28,45 @@ FOLD_WIDTH = 1_000_000
 
 @dataclass(frozen=True)
 class Trained:
-    """The model, and the held-out scores behind its evaluation."""
+    """The model, and the held-out motifs and scores behind its evaluation."""
 
     model: ScoreModel
+    motifs: Table
     scores: Scores
     g4hunter: Floats
     labels: Labels
 
 
 def train_score(genomes: Sequence[str], tracks: G4SeqTracks, training: ScoreTraining) -> Trained:
-    examples = _examples(genomes, tracks, training)
+    motifs, searched = collect_motifs(genomes, training)
+    canonical = is_canonical(motifs)
+    if (n := canonical.sum()) < MIN_MOTIFS:
+        raise InputError(", ".join(genomes), f"has {n} motifs; training needs {MIN_MOTIFS} or more")
+    labels = label_motifs(motifs, tracks)
+
+    def part(rows: Mask, settings: ScoreTraining) -> Trained:
+        return _train(_examples(motifs, labels, rows, tracks, settings), genomes, tracks, settings)
+
+    trained = part(canonical, training)
+    if training.motifs != "all":
+        return trained
+    relaxed = part(~canonical, replace(training, recipe="relaxed", evaluate="folds"))
+    model = replace(trained.model, relaxed=relaxed.model)
+    if model.about["evaluation"]["method"] == relaxed.model.about["evaluation"]["method"]:
+        finding = SiteFinding(searched, tracks, labels.threshold)
+        calls = Table.concatenate([t.motifs[t.scores.p >= CALL_P] for t in (trained, relaxed)])
+        sets = {"canonical_regex": motifs[canonical], "all_candidates": motifs, "calls": calls}
+        model.about["evaluation"]["sites"] = [
+            {"genome": Path(path).name}
+            | {name: finding.figures(rows, number) for name, rows in sets.items()}
+            for number, path in enumerate(genomes)
+        ]
+    return replace(trained, model=model)
+
+
+def _train(
+    examples: Examples, genomes: Sequence[str], tracks: G4SeqTracks, training: ScoreTraining
+) -> Trained:
     motifs, labels, n = examples.motifs, examples.labels, len(examples.motifs)
     split = (training.evaluate or SCORE_RECIPES[training.recipe].evaluate) == "split"
     if split:
@@ -79,23 +110,22 @@ def train_score(genomes: Sequence[str], tracks: G4SeqTracks, training: ScoreTrai
         "sha256": checksum(motifs.data["sequence"].packed().data, motifs["contexts"], labels.mm),
     }
     model = replace(model, about=model.about | {"data": data, "evaluation": evaluation})
-    return Trained(model, Scores(*predicted["all"][:, tested]), g4hunter, labels[tested])
+    scores = Scores(*predicted["all"][:, tested])
+    return Trained(model, motifs[tested], scores, g4hunter, labels[tested])
 
 
-def _examples(genomes: Sequence[str], tracks: G4SeqTracks, training: ScoreTraining) -> Examples:
-    source = ", ".join(genomes)
-    motifs = collect_motifs(genomes, training.genome_coordinates)
-    if len(motifs) < MIN_MOTIFS:
-        raise InputError(source, f"has {len(motifs)} motifs; training needs {MIN_MOTIFS} or more")
-    labels = label_motifs(motifs, tracks)
-    usable = ~np.isnan(labels.mm) & (motifs["flank"] >= LABEL_FLANK)
+def _examples(
+    motifs: Table, labels: Labels, rows: Mask, tracks: G4SeqTracks, training: ScoreTraining
+) -> Examples:
+    usable = rows & ~np.isnan(labels.mm) & (motifs["flank"] >= LABEL_FLANK)
     if SCORE_RECIPES[training.recipe].lone_only:
         usable &= labels.lone
     hits = labels.hit[usable].sum()
     if usable.sum() < MIN_MOTIFS or min(hits, usable.sum() - hits) < FOLDS:
         raise InputError(
             tracks,
-            f"covers {usable.sum()} motifs with whole {LABEL_FLANK}-nt flanks, and {hits} of them "
+            f"covers {usable.sum()} {'non-canonical ' * (training.recipe == 'relaxed')}motifs with "
+            f"whole {LABEL_FLANK}-nt flanks, and {hits} of them "
             f"reach {labels.threshold:g} mm%. Training needs {MIN_MOTIFS} or more, with some on "
             "each side of --threshold. Are the track and the genome of the same assembly?",
         )

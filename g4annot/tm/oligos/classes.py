@@ -1,35 +1,40 @@
 """Whether an oligonucleotide can fold by itself, and into what class of G4."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from g4annot.motifs.chains import TRACTS, chain_runs
+from g4annot.motifs.blocks import Block
+from g4annot.motifs.chains import TRACTS
+from g4annot.motifs.finding import motifs_by_class
 from g4annot.motifs.strands import Strands
-from g4annot.sequence.bases import G
-from g4annot.settings.scan import CANONICAL_LOOP
+from g4annot.sequence.bases import Chunk, G
+from g4annot.settings.scan import CLASSES, Search
 from g4annot.text import MISSING, Ints, Mask, Text
 from g4annot.tm.encoding import distinct_strands
 from g4annot.tm.folds import best_folds
 from g4annot.tm.predict import BATCH
 
-LABELS = Text.of([MISSING, b"canonical", b"two_tetrad", b"bulged", b"long_loop"])
-NO_FOLD = 0
+LABELS = Text.of([*map(str.encode, CLASSES), MISSING])
+NO_FOLD = len(CLASSES)
 _BULGED_RUNS, _BULGED_G = 3, 11
 
 
 def classify(sequences: Text) -> Ints:
-    """An index into LABELS for each."""
+    """An index into LABELS for each: the first class that a scan finds in it, else its fold's."""
     classes = [np.zeros(0, np.int64)]
     for begin in range(0, len(sequences), BATCH):
         strands, index = distinct_strands(sequences[begin : begin + BATCH])
         folds = best_folds(strands)
         bulged = (folds.end - folds.start > folds.tetrads).any(0)
         tests = [
-            ~(folds.found & _has_tracts(strands)),
-            _canonical(strands),
-            folds.tetrads == 2,
-            bulged,
+            (~(folds.found & _has_tracts(strands)), NO_FOLD),
+            *((found, kind) for kind, found in enumerate(_scanned(strands))),
+            (folds.tetrads == 2, CLASSES.index("two_tetrad")),
+            (bulged, CLASSES.index("bulged")),
         ]
-        classes.append(np.select(tests, range(len(tests)), len(tests))[index])
+        holds, kinds = zip(*tests, strict=True)
+        classes.append(np.select(holds, kinds, CLASSES.index("long_loop"))[index])
     return np.concatenate(classes)
 
 
@@ -45,6 +50,7 @@ def _has_tracts(strands: Strands) -> Mask:
     return (pairs >= TRACTS) | ((runs >= _BULGED_RUNS) & (strands.total(is_g) >= _BULGED_G))
 
 
-def _canonical(strands: Strands) -> Mask:
-    chains = chain_runs(strands.runs, CANONICAL_LOOP, strands.run_row)
-    return np.isin(np.arange(len(strands)), strands.run_row[chains.first_run[chains.is_motif]])
+def _scanned(strands: Strands) -> Iterator[Mask]:
+    block = Block.of([Chunk(np.roll(strands.bases, 1), [b""] * len(strands))])
+    for motifs in motifs_by_class(block, G, Search(motifs="all")):
+        yield np.isin(np.arange(len(strands)), block.record_at(motifs.start))

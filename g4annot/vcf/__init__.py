@@ -1,0 +1,1 @@
+"""What each allele of a VCF does to motifs."""
