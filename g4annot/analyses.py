@@ -131,7 +131,7 @@ class _Files:
 
 
 def _surveyed(scan: Scan, survey: Survey, watch: Watch) -> tuple[dict[str, Any], Landscape]:
-    scan.genome.observer = (builder := LandscapeBuilder()).add
+    scan.genome.observers.append((builder := LandscapeBuilder()).add)
     tally = scanned(scan, [survey], watch)
     assert tally
     return summary_of(scan, tally), builder.finish(survey.lengths)

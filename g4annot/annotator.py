@@ -1,6 +1,7 @@
 """From motifs to rows: both models, the flags and the filters."""
 
 from collections.abc import Callable
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -29,8 +30,20 @@ class Annotator:
     def __init__(self, settings: ScanSettings) -> None:
         self.score_model = ScoreModel.load(settings.score_model, settings.search.relaxed)
         self.tm_model = TmModel.load(settings.tm_model)
+        self._adopt(settings)
+
+    def with_settings(self, settings: ScanSettings) -> "Annotator":
+        """The same models, with another buffer and other filters."""
+        (other := copy(self))._adopt(settings)
+        return other
+
+    def _adopt(self, settings: ScanSettings) -> None:
         self._predict_tm = BufferPredictor(self.tm_model, Conditions.of(settings.buffer))
         self._settings = settings
+
+    @property
+    def checksums(self) -> str:
+        return " ".join(model["sha256"] for model in self.identities.values())
 
     @property
     def identities(self) -> dict[str, Any]:

@@ -117,6 +117,13 @@ BENCH_COLUMNS = (
     ),
     Column("random_fall", float, "The same for as many picks at random", "nat", 5),
 )
+_SCAN = {column.name: column for column in SCAN_COLUMNS}
+TM_COLUMNS = (
+    Column("name", str, "As given, or else `seq1`, `seq2` and so on"),
+    Column("sequence", str, "As it was understood: upper case, with T for U"),
+    *(_SCAN[name] for name in ("motif", "g4hunter", "tm_c", "tm_sd_c", "flags")),
+    *BENCH_COLUMNS[: len(CATIONS)],
+)
 EFFECTS = ("gained", "lost", "changed", "flank")
 VARIANT_COLUMNS = (
     Column("chrom", str, "As in the VCF"),
@@ -156,6 +163,7 @@ BATCH_COLUMNS = (
     Column("error", str, "Why it failed; `.` if it did not"),
 )
 _ALL = (
+    *TM_COLUMNS,
     *BATCH_COLUMNS,
     *VARIANT_COLUMNS,
     *PROMOTER_COLUMNS,

@@ -50,6 +50,11 @@ def compiled(after: int) -> Callable[[Loop], Loop]:
     return decorate
 
 
+def from_now_on() -> None:
+    """Compile each loop at its next call, however small that is."""
+    _numba()
+
+
 @cache
 def machine_code(loop: Callable[..., Any]) -> Callable[..., Any]:
     numba = _numba()

@@ -8,9 +8,11 @@ from typing import Any, Protocol
 
 from threadpoolctl import threadpool_limits
 
+from g4annot.annotator import Annotator
 from g4annot.files.jsontext import to_json
 from g4annot.files.staging import Staging, writing
 from g4annot.pipeline import Scan
+from g4annot.sequence.bases import Chunk
 from g4annot.sequence.genome import Genome
 from g4annot.settings.common import thread_count
 from g4annot.settings.scan import CLASSES, Outputs, ScanSettings
@@ -35,9 +37,14 @@ class Writer(Protocol):
 
 
 def run_scan(
-    path: str, settings: ScanSettings, outputs: Outputs, watch: Watch
+    path: str,
+    settings: ScanSettings,
+    outputs: Outputs,
+    watch: Watch | None = None,
+    annotator: Annotator | None = None,
+    observer: Callable[[Chunk], None] | None = None,
 ) -> dict[str, Any] | None:
-    """Write the outputs, showing `watch` each table on the way, and return the summary.
+    """Write the outputs and return the summary. `watch` sees the rows, and `observer` the bases.
 
     If the only output is a pipe and its reader leaves, the run stops there and has no summary.
     """
@@ -51,8 +58,8 @@ def run_scan(
 
             writers.append(hub := HubWriter(staging, outputs, settings))
         with Genome(path, settings.search.rna) as genome:
-            genome.observer = hub.observer if hub else None
-            scan = Scan(genome, settings)
+            genome.observers += filter(None, (observer, hub.observer if hub else None))
+            scan = Scan(genome, settings, annotator)
             tally = scanned(scan, writers, watch, may_stop=not outputs.summary)
         if not tally:
             return None
@@ -72,14 +79,15 @@ def run_scan(
 
 
 def scanned(
-    scan: Scan, writers: Sequence[Writer], watch: Watch, may_stop: bool = False
+    scan: Scan, writers: Sequence[Writer], watch: Watch | None, may_stop: bool = False
 ) -> Tally | None:
     tally = Tally()
     # Blocks are spread over the threads, so the libraries' own pools get one each.
     with threadpool_limits(1), closing(scan.tables()) as tables:
         for table in tables:
             tally.add(table)
-            watch(table, scan.genome)
+            if watch:
+                watch(table, scan.genome)
             for writer in writers:
                 writer.write(table)
             if may_stop and writers and all(writer.closed for writer in writers):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from g4annot.annotator import BATCH, Annotator
 from g4annot.columns import SCAN_COLUMNS
+from g4annot.errors import UsageError
 from g4annot.motifs.blocks import Block
 from g4annot.motifs.pieces import on_chromosomes
 from g4annot.motifs.search import blocks_to_search
@@ -28,9 +29,15 @@ class Scan:
     After that, `lengths` has the records that rows can lie on and `bases` how many were searched.
     """
 
-    def __init__(self, genome: Genome, settings: ScanSettings, join_genes: bool = True) -> None:
+    def __init__(
+        self,
+        genome: Genome,
+        settings: ScanSettings,
+        annotator: Annotator | None = None,
+        join_genes: bool = True,
+    ) -> None:
         self.genome, self.settings = genome, settings
-        self.annotator = Annotator(settings)
+        self.annotator = annotator or Annotator(settings)
         self.lengths: dict[bytes, int] = {}
         self.bases = 0
         self.gene_counts: dict[str, int] = {}
@@ -41,6 +48,8 @@ class Scan:
             from g4annot.genes.annotation import Annotation
 
             self._annotation = Annotation(genes, settings.search.circular)
+        elif genes.biotype:
+            raise UsageError("--biotype needs --genes")
         if settings.ucsc_names:
             self._rename = ucsc_namer(read_aliases(genes.aliases))
         self._joins = self._annotation if join_genes else None

@@ -22,7 +22,7 @@ settings.load_profile("seeded")
 @pytest.fixture(params=["plain", "compiled"])
 def both_ways(request, monkeypatch):
     """Runs a test with the inner loops as plain Python, and as machine code."""
-    compiled._numba()
+    compiled.from_now_on()
     if request.param == "plain":
         monkeypatch.setattr(compiled, "machine_code", lambda loop: loop)
 

@@ -1,13 +1,12 @@
 """Reports and tracks in headless Chromium. A folder answers every request; nothing else may."""
 
-import os
 import re
 import shutil
 from pathlib import Path
 
 import pytest
+from browser import column, keep_picture, new_page
 from helpers import TELOMERE, TEST_DATA, fasta
-from playwright.sync_api import sync_playwright
 
 import g4annot
 
@@ -15,11 +14,6 @@ pytestmark = pytest.mark.browser
 
 ORIGIN = "http://127.0.0.1:8099/"
 IGV = Path(__file__).parents[1] / "build/node_modules/igv/dist/igv.min.js"
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
 LOAD = """async ([tracks, chrom, locus]) => {
   const browser = await igv.createBrowser(document.querySelector("div"), {
     loadDefaultGenomes: false, reference: {id: "test", twoBitURL: "genome.2bit"}, locus});
@@ -49,21 +43,10 @@ def page(tmp_path):
             return route.fulfill(status=206, body=body[int(span[1]) : int(span[2]) + 1])
         return route.fulfill(path=path)
 
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
-        page = browser.new_page(viewport={"width": 1100, "height": 620})
+    with new_page() as page:
         page.route("**/*", serve)
-        page.on("pageerror", problems.append)
         yield page
-        browser.close()
     assert problems == []
-
-
-def keep_picture(page, name, **options):
-    """G4ANNOT_PICTURES names a folder for screenshots."""
-    if folder := os.environ.get("G4ANNOT_PICTURES"):
-        page.wait_for_timeout(1000)
-        page.screenshot(path=Path(folder, name), **options)
 
 
 @pytest.mark.parametrize("min_tm", [None, 500], ids=["motifs", "none"])
@@ -100,10 +83,6 @@ def test_tracks_in_igv(tmp_path, page, min_tm):
         assert (float(popup["tm_c"]), popup["sequence"]) == (row.tm_c, row.sequence)
 
 
-def column(page, table, number):
-    return page.locator(f"#{table} td:nth-child({number})").all_inner_texts()
-
-
 def test_the_promoter_report(tmp_path, page):
     genes = TEST_DATA / "genes.gtf"
     found = g4annot.promoters(
@@ -112,11 +91,11 @@ def test_the_promoter_report(tmp_path, page):
     page.goto(ORIGIN + "r.html")
     assert page.locator("#numbers b").first.inner_text() == str(found.summary["counts"]["motifs"])
     assert page.evaluate("[...document.images].map(i => i.naturalWidth > 0)") == [True] * 5
-    assert sorted(column(page, "genes", 1)) == sorted(found.table["gene"])
+    assert sorted(column(page, "#genes", 1)) == sorted(found.table["gene"])
     assert "2000 bp upstream" in page.inner_text("body")
     for descending in (True, False):
         page.locator("#motifs").get_by_role("button", name="start").press("Enter")
-        starts = list(map(int, column(page, "motifs", 2)))
+        starts = list(map(int, column(page, "#motifs", 2)))
         assert starts == sorted(starts, reverse=descending)
     with page.expect_download() as saved:
         page.get_by_text("Save as SVG").first.click()
@@ -131,7 +110,7 @@ def test_names_stay_text_and_many_contigs_stay_small(tmp_path, page):
     assert (tmp_path / "r.html").stat().st_size < 1_000_000
     page.goto(ORIGIN + "r.html")
     keep_picture(page, "contigs.png", full_page=True)
-    assert column(page, "motifs", 1)[0] == name
+    assert column(page, "#motifs", 1)[0] == name
     assert page.locator("img").count() == 2
 
 

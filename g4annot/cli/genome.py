@@ -27,6 +27,10 @@ def add_input_and_models(parser: Parser) -> None:
         help="FASTA or 2bit, compressed or not (default: standard input)",
     )
     parser.add_argument("--example", action="store_true", help="use 500 kb of human chr20")
+    add_models(parser)
+
+
+def add_models(parser: Parser) -> None:
     add_tm_options(parser)
     parser.add_argument("--score-model", metavar="F", help="a model from `g4annot train-score`")
     parser.add_argument(
@@ -53,6 +57,13 @@ def add_search(group: _ActionsContainer, circular: bool = True) -> None:
     )
     if circular:
         group.add_argument("--circular", action="store_true", help="every record is a circle")
+
+
+def add_filters(parser: Parser) -> None:
+    filters = parser.add_argument_group("filters", "By default nothing is dropped.")
+    filters.add_argument("--min-p", type=float, metavar="P", help="0.5 keeps the likely G4s")
+    filters.add_argument("--min-score", type=float, metavar="LEVEL", help="least g4_score, in mm%%")
+    filters.add_argument("--min-tm", type=float, metavar="C", help="least tm_c")
 
 
 def add_genes(parser: Parser, required: bool = False) -> None:

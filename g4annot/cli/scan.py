@@ -43,11 +43,7 @@ def add_arguments(parser: Parser) -> None:
     search.add_argument("--rna", action="store_true", help="search the given strand only")
     add_genome_coordinates(search)
 
-    filters = parser.add_argument_group("filters", "By default nothing is dropped.")
-    filters.add_argument("--min-p", type=float, metavar="P", help="0.5 keeps the likely G4s")
-    filters.add_argument("--min-score", type=float, metavar="LEVEL", help="least g4_score, in mm%%")
-    filters.add_argument("--min-tm", type=float, metavar="C", help="least tm_c")
-
+    genome.add_filters(parser)
     genome.add_genes(parser)
     genome.add_input_and_models(parser)
 

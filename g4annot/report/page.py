@@ -2,6 +2,7 @@
 
 import base64
 import io
+from threading import RLock
 from typing import Any
 
 import matplotlib
@@ -22,13 +23,14 @@ _TITLES = {
 _MOTIF_COLUMNS = ("chrom", "start", "end", "strand", "g4_score", "p_g4", "tm_c", "tm_sd_c")
 _GENE_COLUMNS = ("gene", "chrom", "strand", "tss", "n_template", "n_coding", "n_likely")
 _LONGEST_CELL = 300
+_DRAWING = RLock()  # Matplotlib has global settings and caches.
 # Names from users' files are not formulas, and equal runs give equal bytes.
 _STYLE: Any = {"text.parse_math": False, "svg.hashsalt": "g4annot", "svg.fonttype": "none"}
 
 
 def report_page(job: str, summary: dict[str, Any], survey: Survey, genes: Table | None) -> str:
-    with matplotlib.rc_context(_STYLE):
-        figures = {name: _svg(figure) for name, figure in genome_plots.draw(summary, survey)}
+    with _DRAWING, matplotlib.rc_context(_STYLE):
+        figures = {name: svg_address(figure) for name, figure in genome_plots.draw(summary, survey)}
     shown = (*_MOTIF_COLUMNS, "gene", "tss_distance", "region", "sequence")
     tables = {"motifs": _cells(survey.best, shown)}
     if genes is not None:
@@ -38,8 +40,11 @@ def report_page(job: str, summary: dict[str, Any], survey: Survey, genes: Table 
     return render("report.html", title=_TITLES[job], summary=summary, figures=figures, **tables)
 
 
-def _svg(figure: Figure) -> str:
-    figure.savefig(picture := io.BytesIO(), format="svg", metadata={"Date": None, "Creator": None})
+def svg_address(figure: Figure) -> str:
+    with _DRAWING:
+        figure.savefig(
+            picture := io.BytesIO(), format="svg", metadata={"Date": None, "Creator": None}
+        )
     return "data:image/svg+xml;base64," + base64.b64encode(picture.getvalue()).decode()
 
 

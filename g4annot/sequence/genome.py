@@ -32,7 +32,7 @@ class Genome(ExitStack):
         self.source = source_name(path)
         self.lengths: dict[bytes, int] = {}
         self.bases_read = 0
-        self.observer: Callable[[Chunk], None] | None = None  # is shown all of `chunks`
+        self.observers: list[Callable[[Chunk], None]] = []  # are shown all of `chunks`
         self._declared_rna = rna
         self._alphabet = Alphabet()
 
@@ -100,8 +100,8 @@ class Genome(ExitStack):
             if starts:
                 self._add_records(chunk.names, (np.diff([*starts, size]) - 1).tolist())
                 current = chunk.names[-1]
-            if self.observer:
-                self.observer(chunk)
+            for observer in self.observers:
+                observer(chunk)
             yield chunk
 
     def _add_records(self, names: list[bytes], lengths: list[int]) -> None:

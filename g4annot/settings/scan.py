@@ -109,7 +109,7 @@ class GeneSettings:
         require_range("downstream", self.downstream, 0, MAX_PROMOTER)
         if not self.upstream + self.downstream:
             raise UsageError("--upstream and --downstream are both 0, which leaves no promoter")
-        if self.genes == "" or (self.biotype and not self.genes):
+        if self.genes == "":
             raise UsageError("give --genes the name of a file")
 
     @property

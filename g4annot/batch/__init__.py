@@ -1,0 +1,1 @@
+"""Many genomes, on local processes or on a Dask cluster."""
