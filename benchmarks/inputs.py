@@ -6,6 +6,7 @@ from itertools import cycle
 from pathlib import Path
 
 import numpy as np
+import pysam
 from xopen import xopen
 
 from g4annot.files.staging import Staging
@@ -77,6 +78,43 @@ def write_regions(path: Path) -> None:
     path.write_text("".join("chr{}\t{}\t{}\n".format(*row) for row in rows))
 
 
+def write_vcf(path: Path, fasta: Path) -> None:
+    """A million sorted variants, spread evenly, of which a tenth are deletions."""
+    random = np.random.default_rng(0)
+    with pysam.FastxFile(str(fasta)) as records, path.open("w") as file:
+        file.write("##fileformat=VCFv4.2\n")
+        file.writelines(f"##contig=<ID=chr{i}>\n" for i in range(1, 30))
+        file.write("#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n")
+        for record in records:
+            bases = record.sequence.upper()
+            n = round(1_050_000 * len(bases) / GENOME_BASES)
+            for at in np.sort(random.integers(0, len(bases) - 9, n)).tolist():
+                ref = bases[at : at + (4 if at % 10 == 0 else 1)]
+                if "N" not in ref:
+                    alt = ref[0] if len(ref) > 1 else "ACGT".replace(ref, "")[at % 3]
+                    file.write(f"{record.name}\t{at + 1}\t.\t{ref}\t{alt}\t.\t.\t.\n")
+
+
+def write_oligos(path: Path, n: int) -> None:
+    random = np.random.default_rng(0)
+    loops = ["".join(random.choice(list("ACT"), random.integers(1, 8))) for _ in range(3 * n)]
+    path.write_text("".join(f"GGG{'GGG'.join(loops[i::n])}GGG\n" for i in range(n)))
+
+
+def write_bacteria(path: Path, data: Path, as_folder: bool) -> None:
+    """A thousand copies of E. coli: as links in a folder, or as the records of one file."""
+    with xopen(data / "genomes/ecoli_K12.fna.gz", "rb") as file:
+        lines = file.read().split(b"\n", 1)[1]
+    if as_folder:
+        path.mkdir()
+        (path / "g0.fa").write_bytes(b">g\n" + lines)
+        for i in range(1, 1000):
+            (path / f"g{i}.fa").hardlink_to(path / "g0.fa")
+    else:
+        with path.open("wb") as file:
+            file.writelines(b">g%d\n%b" % (i, lines) for i in range(1000))
+
+
 def make_inputs(data: Path, folder: Path) -> None:
     def flat(path: Path) -> None:
         with path.open("wb") as file:
@@ -103,6 +141,11 @@ def make_inputs(data: Path, folder: Path) -> None:
         "genome.fa.gz": gzipped,
         "one.fa": lambda path: write_fasta(path, human_like(data, SHORT_RECORDS * SHORT_LENGTH)),
         "short.fa": short,
+        "variants.vcf": lambda path: write_vcf(path, folder / "genome.fa"),
+        "oligos.txt": lambda path: write_oligos(path, 100_000),
+        "candidates.txt": lambda path: write_oligos(path, 11_000),
+        "bacteria": lambda path: write_bacteria(path, data, True),
+        "bacteria.fa": lambda path: write_bacteria(path, data, False),
     }
     folder.mkdir(parents=True, exist_ok=True)
     for name, make in makers.items():

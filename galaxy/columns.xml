@@ -1,4 +1,4 @@
-<!-- Written by scripts/write-columns, from g4annot/columns.py. -->
+<!-- Written by scripts/write-reference, from the source. -->
 <macros>
     <token name="@BED_NAMES@">chrom,start,end,name,score,strand,motif,g4_score,p_g4,tm_c,tm_sd_c,flags,sequence</token>
     <token name="@SCAN_NAMES@">chrom,start,end,name,strand,motif,sequence,g4_score,p_g4,tm_c,tm_sd_c,n_tracts,loops,g4hunter,flags</token>

@@ -47,7 +47,7 @@ g4annot tm sequences --tsv table.tsv
         <test expect_num_outputs="1">
             <conditional name="oligos">
                 <param name="source" value="typed"/>
-                <param name="text" value="&gt;it's$(telomere)&#10;5'-ggg d(TTAGGG)3-3'&#10;&gt;mutant&#10;GGGTTAGAGTTAGGGTTAGGG"/>
+                <param name="text" value="&gt;it's$(telomere)&#10;5'-d[GGG(TTAGGG)3]-3'&#10;&gt;mutant&#10;GAGTTAGAGTTAGAGTTAGGG"/>
             </conditional>
             <section name="buffer">
                 <param name="na_mm" value="100"/>

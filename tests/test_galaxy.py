@@ -49,8 +49,8 @@ def test_a_tool_is_valid_and_agrees_with_its_command(command):
 
 
 def test_tables_of_columns_are_up_to_date(tmp_path):
-    subprocess.run([sys.executable, ROOT / "scripts/write-columns", tmp_path], check=True)
-    for name in ("docs/columns.md", "galaxy/columns.xml"):
+    subprocess.run([sys.executable, ROOT / "scripts/write-reference", tmp_path], check=True)
+    for name in ("docs/columns.md", "docs/commands.md", "galaxy/columns.xml"):
         assert (tmp_path / name).read_bytes() == (ROOT / name).read_bytes()
 
 

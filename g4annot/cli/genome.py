@@ -53,7 +53,7 @@ def add_search(group: _ActionsContainer, circular: bool = True) -> None:
         "--max-loop",
         type=int,
         metavar="N",
-        help=f"of a canonical motif (default: {CANONICAL_LOOP})",
+        help=f"longest canonical loop (default: {CANONICAL_LOOP})",
     )
     if circular:
         group.add_argument("--circular", action="store_true", help="every record is a circle")
@@ -91,9 +91,12 @@ def add_analysis(parser: Parser, table: str) -> None:
     add_documents(out, "counts and statistics")
     nulls = parser.add_argument_group("nulls")
     nulls.add_argument(
-        "--draws", type=int, metavar="N", help=f"(default: {DRAWS}, or fewer for very many regions)"
+        "--draws",
+        type=int,
+        metavar="N",
+        help=f"from each null (default: {DRAWS}, or fewer for many regions)",
     )
-    nulls.add_argument("--seed", type=int, metavar="N", help="(default: 0)")
+    nulls.add_argument("--seed", type=int, metavar="N", help="of the draws (default: 0)")
     add_search(parser.add_argument_group("search"))
     add_input_and_models(parser)
 

@@ -11,8 +11,12 @@ from g4annot.settings.common import require_range
 
 
 def add_arguments(parser: Parser) -> None:
-    parser.add_argument("--host", default="127.0.0.1", help="to listen on (default: 127.0.0.1)")
-    parser.add_argument("--port", type=int, default=8044, help="0 for any (default: 8044)")
+    parser.add_argument(
+        "--host", metavar="ADDRESS", default="127.0.0.1", help="to listen on (default: 127.0.0.1)"
+    )
+    parser.add_argument(
+        "--port", type=int, metavar="N", default=8044, help="0 for any (default: 8044)"
+    )
     parser.add_argument(
         "--allow-host",
         action="append",

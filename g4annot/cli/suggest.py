@@ -15,7 +15,9 @@ MAX_PICKS = 1000
 
 def add_arguments(parser: Parser) -> None:
     tm.add_arguments(parser)
-    parser.add_argument("-n", "--picks", type=int, default=10, metavar="N", help="(default: 10)")
+    parser.add_argument(
+        "-n", "--picks", type=int, default=10, metavar="N", help="how many (default: 10)"
+    )
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the random picks")
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from g4annot.errors import InputError
 from g4annot.motifs.pieces import on_chromosomes
 from g4annot.motifs.search import blocks_to_search
 from g4annot.motifs.sites import cut_flanks, find_sites
@@ -18,6 +19,7 @@ from g4annot.table import Table
 from g4annot.text import Ints, Mask, Text
 
 LABEL_FLANK = 50
+MAX_MOTIFS = 2_000_000  # Training takes up to 8 kB for each.
 _BATCH = 2048
 
 
@@ -27,7 +29,8 @@ def collect_motifs(paths: Sequence[str], training: ScoreTraining) -> tuple[Table
     Motifs have a location, `sequence`, `contexts` (motifs, 2, width) and the shorter `flank`.
     """
     settings = ScanSettings(Search(motifs=training.motifs))
-    genomes, searched = [], []
+    genomes: list[Table] = []
+    searched = []
     for number, path in enumerate(paths):
         tables = []
         with Genome(path) as genome:
@@ -40,6 +43,9 @@ def collect_motifs(paths: Sequence[str], training: ScoreTraining) -> tuple[Table
                     "genome": np.full(len(sites), number),
                 }
                 tables.append(Table(sites.locations().data | found))
+                if sum(map(len, genomes + tables)) > MAX_MOTIFS:
+                    problem = f"brings over {MAX_MOTIFS:,} motifs; train on fewer chromosomes"
+                    raise InputError(genome.source, problem)
         table = Table.concatenate(tables)
         length = np.array(list(genome.lengths.values()))
         records = Table(
