@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from g4annot.columns import COLUMNS, SCAN_COLUMNS, Flag
+from g4annot.errors import InputError
 from g4annot.modelfile import identity
 from g4annot.motifs.blocks import FLANK
 from g4annot.motifs.sites import Sites
@@ -28,7 +29,7 @@ class Annotator:
     """It holds the models, and can be shared between threads."""
 
     def __init__(self, settings: ScanSettings) -> None:
-        self.score_model = ScoreModel.load(settings.score_model, settings.search.relaxed)
+        self.score_model = ScoreModel.load(settings.score_model)
         self.tm_model = TmModel.load(settings.tm_model)
         self._adopt(settings)
 
@@ -38,6 +39,9 @@ class Annotator:
         return other
 
     def _adopt(self, settings: ScanSettings) -> None:
+        if settings.search.relaxed and not self.score_model.relaxed:
+            problem = "scores only canonical motifs; train it with --motifs all, or drop --motifs"
+            raise InputError(settings.score_model, problem)
         self._predict_tm = BufferPredictor(self.tm_model, Conditions.of(settings.buffer))
         self._settings = settings
 

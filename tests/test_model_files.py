@@ -26,8 +26,8 @@ def test_every_format_and_recipe_has_a_stored_model():
 @pytest.mark.parametrize("path", STORED, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_stored_model_predicts_what_it_did_when_it_was_made(path):
     expected = pandas.read_csv(path.with_suffix(".tsv"), sep="\t")
-    kind = path.stem.split("-")[0]
-    table = g4annot.scan(TEST_DATA / "genome.fa", k_mm=20, **{f"{kind}_model": path})
+    kind, motifs = path.stem.split("-")[0], "all" if "relaxed" in path.stem else "canonical"
+    table = g4annot.scan(TEST_DATA / "genome.fa", k_mm=20, motifs=motifs, **{f"{kind}_model": path})
     for column in expected:
         step = 0.001 if column == "p_g4" else 0.1
         assert table[column] == pytest.approx(expected[column].to_numpy(), abs=1.01 * step)

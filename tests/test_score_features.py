@@ -8,6 +8,7 @@ from helpers import fasta, regex_motifs, reverse_complement
 
 from g4annot.score import cells
 from g4annot.score.training.examples import collect_motifs, featurise
+from g4annot.settings.score import ScoreTraining
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +21,7 @@ def examples(tmp_path_factory, human):
         reverse_complement(padded[a : b + 400]) if strand == "-" else padded[a : b + 400]
         for a, b, strand in regex_motifs(human)
     ]
-    return collect_motifs([str(path)], False), windows
+    return collect_motifs([str(path)], ScoreTraining())[0], windows
 
 
 def count(pattern, text):
@@ -100,7 +101,7 @@ def test_hidden_flanks_equal_a_short_record(tmp_path, examples):
     motifs, windows = examples
     # With no flank there is no room for another motif, but the other strand can hold one.
     (tmp_path / "x.fa").write_text(fasta({str(i): w[200:-200] for i, w in enumerate(windows)}))
-    bare = collect_motifs([str(tmp_path / "x.fa")], False)
+    bare = collect_motifs([str(tmp_path / "x.fa")], ScoreTraining())[0]
     hidden = featurise(motifs, "context", np.zeros((2, len(motifs)), int)).named
     for name, values in featurise(bare[~bare.minus], "context").named.items():
         assert values.tolist() == hidden[name].tolist(), name

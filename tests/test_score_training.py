@@ -66,6 +66,31 @@ def test_a_planted_signal_is_recovered(tmp_path, chromosome, recipe, least):
     assert np.mean((table["p_g4"] > 0.5) == (levels >= about["data"]["threshold_mm"])) > 0.88
 
 
+def test_all_classes_are_learnt_and_judged_as_sites(tmp_path):
+    """Two-tetrad motifs are hits if their loops are short; some hits have no motif at all."""
+    random, sequence, hits = np.random.default_rng(0), SEQUENCE, [m for m in MOTIFS if m[3] >= 25]
+    for i, loop in enumerate(random.integers(1, 8, 300)):
+        start, motif = len(sequence), ("A" * loop).join(["GG"] * 4) if i % 10 else "A" * 9
+        if loop in (4, 5):
+            hits.append((start, start + len(motif), "+", 45))
+        sequence += motif + "AT" * 250
+    (tmp_path / "x.fa").write_text(fasta({"1": sequence}))
+    (tmp_path / "t").write_text("".join(f"1\t{a}\t{b}\t{mm}\t{s}\n" for a, b, s, mm in hits))
+    setting = ["--motifs", "all", "--trees", 30, "--rate", 0.3, "--min-child-weight", 1]
+    done = run(
+        "train-score", "x.fa", "--track", "t", *setting, "-o", "m", "--summary", "-", cwd=tmp_path
+    )
+    (sites,) = json.loads(done.stdout)["evaluation"]["sites"]
+    canonical = np.sum(LEVELS >= 25)
+    assert sites["canonical_regex"]["precision"] == pytest.approx(canonical / len(MOTIFS))
+    assert sites["canonical_regex"]["recall"] == pytest.approx(canonical / len(hits))
+    assert sites["canonical_regex"]["f1"] + 0.15 < sites["calls"]["f1"] < 1
+    table = g4annot.scan(
+        tmp_path / "x.fa", motifs="two_tetrad", score_model=tmp_path / "m", strand="plus"
+    )
+    assert set(table[table["p_g4"] > 0.5]["loops"]) == {"4,4,4", "5,5,5"}
+
+
 def test_labels_that_carry_no_signal_give_no_skill(tmp_path, chromosome):
     shuffled = np.random.default_rng(0).permutation(LEVELS)
     lines = [f"1\t{a}\t{b}\t{mm}\t{s}\n" for (a, b, s, _), mm in zip(MOTIFS, shuffled, strict=True)]

@@ -24,9 +24,7 @@ def add_arguments(parser: Parser) -> None:
         metavar="NAME",
         help="another name to answer to",
     )
-    parser.add_argument(
-        "--score-model", metavar="F", help="from `g4annot train-score --motifs all`"
-    )
+    parser.add_argument("--score-model", metavar="F", help="a model from `g4annot train-score`")
     parser.add_argument("--tm-model", metavar="F", help="a model from `g4annot train-tm`")
 
 

@@ -106,16 +106,11 @@ class ScoreModel:
         return ModelFile("score", about, arrays)
 
     @classmethod
-    def load(cls, path: StrPath | None = None, relaxed: bool = False) -> Self:
-        """`relaxed` asks for the trees of the non-canonical classes too."""
+    def load(cls, path: StrPath | None = None) -> Self:
         with read_model(path or SHIPPED, "score", FEATURES) as file:
             model = cls._from(file.about, file.arrays, "")
-            if not relaxed:
-                return model
             if "relaxed" not in file.about:
-                raise InputError(
-                    path, "scores only canonical motifs; train it with --motifs all, or drop that"
-                )
+                return model
             return replace(model, relaxed=cls._from(file.about["relaxed"], file.arrays, "relaxed_"))
 
     @classmethod

@@ -20,7 +20,7 @@ from g4annot.outputs import run_scan
 from g4annot.sequence.bases import SEPARATOR, Chunk
 from g4annot.sequence.genome import Genome
 from g4annot.settings.common import StrPath, option, require_choice
-from g4annot.settings.scan import CATIONS, Buffer, Outputs, ScanSettings, Search
+from g4annot.settings.scan import CATIONS, Buffer, Outputs, ScanSettings
 from g4annot.table import Table
 from g4annot.text import readable
 from g4annot.tm.oligos.reading import oligos_in
@@ -40,11 +40,10 @@ class Service:
 
     def __init__(self, score_model: StrPath | None, tm_model: StrPath | None, threads: int | None):
         self._fixed = {"score_model": score_model, "tm_model": tm_model, "threads": threads}
-        settings = self._settings({})
-        self._annotator = Annotator(replace(settings, search=Search(motifs="all")))
+        self._annotator = Annotator(self._settings({}))
         compiled.from_now_on()  # so that no visitor waits for Numba
         with EXAMPLE.open("rb") as example:
-            self.motifs(example, {"motifs": "all", "min_p": "0.4"})
+            self.motifs(example, {"motifs": "all" if self._annotator.score_model.relaxed else ""})
 
     def motifs(self, upload: IO[bytes], query: Mapping[str, str]) -> dict[str, Any]:
         """The summary; the highest-scoring rows, in order; and the records that they are on."""

@@ -66,7 +66,7 @@ function drawRow(motif) {
   motif.row = element("tr", "", ...cells);
   motif.row.tabIndex = 0;
   motif.row.onclick = () => choose(motif);
-  motif.row.onkeydown = event => event.key === "Enter" && choose(motif);
+  motif.row.onkeydown = event => { if (event.key === "Enter") choose(motif); };
   return motif.row;
 }
 
