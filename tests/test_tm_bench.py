@@ -11,10 +11,14 @@ from helpers import TELOMERE, TEST_DATA, rows_of, run, same_table
 
 import g4annot
 from g4annot import predict_tm
+from g4annot.settings.scan import Buffer
 from g4annot.settings.tm import TmTraining
+from g4annot.tm.features import Conditions
 from g4annot.tm.model import TmModel
 from g4annot.tm.oligos.notation import parse_sequence, parse_tm
+from g4annot.tm.predict import predict_directly, predict_rows
 from g4annot.tm.training.evaluation import predict_measured
+from g4annot.tm.training.probes import random_motifs
 from g4annot.tm.training.reading import read_measurements
 from g4annot.tm.training.train import train_tm
 
@@ -35,6 +39,13 @@ def test_a_scan_and_the_tm_command_agree_to_the_digit(motifs):
     alone = predict_tm(shuffled["sequence"])
     for column in ("tm_c", "tm_sd_c", "g4hunter", "motif"):
         assert alone[column].tolist() == shuffled[column].tolist()
+
+
+def test_single_precision_never_shows():
+    model, sequences = TmModel.load(), random_motifs(8000, np.random.default_rng(0))
+    conditions = Conditions.of(Buffer(k_mm=100)).take(np.zeros(len(sequences), int))
+    fast, double = (f(model, sequences, conditions) for f in (predict_rows, predict_directly))
+    assert np.array_equal(np.round(fast[:2], 1), np.round(double[:2], 1))
 
 
 @pytest.mark.parametrize("background", [{}, {"na_mm": 100}, {"li_mm": 10}], ids=str)

@@ -174,7 +174,8 @@ def test_no_record_gives_a_header(tmp_path):
 def test_public_variants(tmp_path, data, name):
     chr20, path = data / "genomes/hg19_chr20.fa.gz", data / "variants" / name
     table = g4annot.variants(chr20, path).to_pandas()
-    with pysam.FastxFile(str(chr20)) as file, pysam.VariantFile(path) as records:
+    (plain := tmp_path / "plain.vcf").write_bytes(gzip.decompress(path.read_bytes()))
+    with pysam.FastxFile(str(chr20)) as file, pysam.VariantFile(plain) as records:
         bases, some = next(file).sequence.upper(), list(records)[:194]
     expected = []
     for r in some:

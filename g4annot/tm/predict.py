@@ -7,16 +7,16 @@ from typing import cast
 import numpy as np
 
 from g4annot.motifs.strands import Strands
-from g4annot.text import Ints, Mask, Text
+from g4annot.table import rounded
+from g4annot.text import Floats, Ints, Mask, Text
 from g4annot.tm.encoding import distinct_conditions, heads
 from g4annot.tm.features import NEW_STUDY, Conditions
 from g4annot.tm.kernels import DotProduct, Inputs, SquaredExponential, sum_by
-from g4annot.tm.model import Prediction, TmModel
+from g4annot.tm.model import FAR_SD_C, Prediction, TmModel
 
-# BLAS rounds by the shape of its operands. Tiles of one shape, which every kernel width divides,
-# give a sequence the same single-precision result whatever is predicted along with it.
-TILE = 96
+TILE = 96  # sequences, whose covariances stay in the cache
 BATCH = 24 * TILE
+SLACK_C = 0.002  # far more than single precision errs by
 FEW_BUFFERS = 30
 
 
@@ -41,33 +41,52 @@ class BufferPredictor:
 
         first, *others = kernel.terms
         self._stationary = near = cast(SquaredExponential, first)
-        self._right = near.right(thetas[near], support.groups[near.group]).T.astype("f4", "C")
-        self._weights = merged[near].astype("f4")
-        self._local = sum_by(strength[near] ** 2 * model.local, support.sequence).astype("f4")
+        double = (
+            near.right(thetas[near], support.groups[near.group]).T,
+            merged[near],
+            sum_by(strength[near] ** 2 * model.local, support.sequence),
+        )
+        self._operands = {kind: [a.astype(kind, "C") for a in double] for kind in ("f4", "f8")}
         self._slopes = {
             f: f.features(thetas[f], support.groups[f.group]).T @ merged[f]
             for f in cast(list[DotProduct], others)
         }
 
     def __call__(self, strands: Strands) -> Prediction:
-        encoder, near, n = self._model.encoder, self._stationary, len(strands)
+        """In single precision, but for the few rows where that could show.
+
+        BLAS rounds a row by its place among the others, which must not change what is written.
+        """
+        encoder = self._model.encoder
         groups = encoder.scaled(encoder.recipe.sequence(heads(strands)))
-        left = np.zeros((n + -n % TILE, len(self._right)), np.float32)
-        left[:n] = near.left(self._thetas[near], groups[near.group])
-        single = np.empty((len(left), self._weights.shape[1]), np.float32)
-        local = np.empty(len(left), np.float32)
+        outside = self._model.outside(strands.text, self._cations)
+        result = self._predict(groups, outside, "f4")
+        close = np.abs(result.model_sd_c - FAR_SD_C) < SLACK_C
+        for name, value in (("tm_c", result.tm_c), ("tm_sd_c", result.sd_c)):
+            close |= rounded(name, value - SLACK_C) != rounded(name, value + SLACK_C)
+        if close.any():
+            again = self._predict({k: v[close] for k, v in groups.items()}, outside[close], "f8")
+            for whole, values in zip(result, again, strict=True):
+                whole[close] = values
+        return result
+
+    def _predict(self, groups: dict[str, Floats], outside: Mask, precision: str) -> Prediction:
+        near, n, (right, weights, nearby) = (
+            self._stationary,
+            len(outside),
+            self._operands[precision],
+        )
+        left = near.left(self._thetas[near], groups[near.group]).astype(precision)
+        sums, local = np.empty((n, weights.shape[1])), np.empty(n)
         for begin in range(0, n, TILE):
             tile = slice(begin, begin + TILE)
-            covariance = near.profile(left[tile] @ self._right)
-            np.matmul(covariance, self._weights, out=single[tile])
-            np.matmul(np.square(covariance, out=covariance), self._local, out=local[tile])
-        sums = single[:n].astype(float)
+            covariance = near.profile(left[tile] @ right)
+            sums[tile] = covariance @ weights
+            local[tile] = np.square(covariance, out=covariance) @ nearby
         for factor, slopes in self._slopes.items():
             sums += factor.features(self._thetas[factor], groups[factor.group]) @ slopes
         new = Inputs(groups, self._conditions, np.arange(n), np.zeros(n, np.int64))
-        return self._model.finish(
-            new, sums, local[:n], self._model.outside(strands.text, self._cations)
-        )
+        return self._model.finish(new, sums, local, outside)
 
 
 def predict_directly(model: TmModel, sequences: Text, conditions: Conditions) -> Prediction:
