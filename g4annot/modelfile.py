@@ -3,12 +3,11 @@
 import hashlib
 import io
 import json
+import os
 import zipfile
-import zlib
 from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from numpy.typing import NDArray
 
 from g4annot.errors import InputError
 from g4annot.files.jsontext import to_json
+from g4annot.files.reading import open_raw
 from g4annot.settings.common import StrPath
 from g4annot.version import __version__
 
@@ -54,7 +54,7 @@ def identity(about: dict[str, Any]) -> dict[str, Any]:
 def read_model(path: StrPath, kind: str, recipes: Container[str]) -> Iterator[ModelFile]:
     """Build the model inside the `with`: a missing or misshapen part is reported as damage."""
     try:
-        with Path(path).open("rb") as file, zipfile.ZipFile(file) as archive:
+        with open_raw(os.fspath(path)) as file, zipfile.ZipFile(file) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
                 raise InputError(path, f"unpacks to over {MAX_UNPACKED >> 30} GiB; it is no model")
             about = json.loads(archive.read("model.json"))
@@ -67,9 +67,9 @@ def read_model(path: StrPath, kind: str, recipes: Container[str]) -> Iterator[Mo
             file.seek(0)
             about["sha256"] = hashlib.file_digest(file, "sha256").hexdigest()
         yield ModelFile(kind, about, arrays)
-    except OSError as error:
-        raise InputError(path, f"cannot be read: {error.strerror}. Check the path") from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError):
+    except InputError:
+        raise
+    except Exception:  # A damaged archive, JSON text or array can raise nearly anything.
         raise InputError(
             path, f"is damaged, or is not a model that `g4annot train-{kind}` made; copy it again"
         ) from None

@@ -76,7 +76,14 @@ def test_a_wrong_model_is_refused(tmp_path, kind, changes, message):
         g4annot.scan(TEST_DATA / "genome.fa", **{f"{kind}_model": path})
 
 
-@pytest.mark.parametrize("spoil", [lambda b: b[:-99], lambda b: b[:9000] + b"x" * 9 + b[9009:]])
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda b: b[:-99],
+        lambda b: b[:9000] + b"x" * 9 + b[9009:],
+        lambda b: b.replace(b"PK\1\2\x14\3\x14", b"PK\1\2\x14\3\x94"),
+    ],
+)
 def test_a_cut_or_corrupt_file_is_refused(tmp_path, spoil):
     (tmp_path / "m").write_bytes(spoil(score.SHIPPED.read_bytes()))
     with pytest.raises(g4annot.InputError, match="damaged"):

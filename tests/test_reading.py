@@ -154,6 +154,12 @@ def test_bad_input_names_the_file_and_the_cause(tmp_path, content, message):
         read(tmp_path / "bad")
 
 
+@given(st.lists(st.sampled_from(["", "A", "CG", "ACGT", "TTGA", "GCAT"]), max_size=20))
+def test_ragged_lines(tmp_path, lines):
+    (tmp_path / "x").write_text("\n".join([">a", "ACGT", *lines]))
+    assert read(tmp_path / "x") == {"a": "".join(["ACGT", *lines])}
+
+
 @given(st.integers(4, 130), st.integers(0, 255))
 def test_a_damaged_2bit_is_read_or_refused(tmp_path, position, byte):
     content = bytearray(twobit({"a": "ACGTNNNNacgtNN" * 2, "b": "GGGNGGG"}))

@@ -170,11 +170,12 @@ def test_fasta_and_lists(text, names):
         (f"sequence,k_mm,tm_c\n{MYC},5,333\n", "line 2, tm_c"),
         (f"sequence,k_mm,tm_c\n{MYC},5,60,5\n", "line 2 has more cells"),
         (f"sequence;k_mm;tm_c\n{MYC};1,000;60\n", "ambiguous"),
+        (f"sequence;k_mm;tm_c\n{MYC};1.000;60,5\n", "ambiguous"),
         (f"sequence,K,KCl,tm_c\n{MYC},5,5,60\n", "both mean k_mm"),
         (f"sequence,tm_c\n{MYC},60\n", "does not give the buffer"),
         (f"sequence,k_mm\n{MYC},60\n", "tm_c"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_row_is_named(tmp_path, text, message):
     (tmp_path / "t").write_text(text)

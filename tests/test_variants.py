@@ -153,9 +153,10 @@ def test_bcf_a_pipe_and_an_indexed_genome(tmp_path):
         (HEADER + "x\tten\t.\tA\tC\t.\t.\t.\n", "is not valid"),
         ("x\t1\t100\tpeak\t5\t+\n", "is not VCF"),
         ("", "is not VCF"),
+        (vcf([(0, "A", "C")]).replace("VCFv4", "v4"), "damaged header"),
         (gzip.compress(vcf([(0, "A", "C")] * 9999).encode())[:-99], "truncated"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_vcf_that_does_not_fit_is_refused(tmp_path, content, message):
     (tmp_path / "x.fa").write_text(fasta({"x": SPACER}))
@@ -163,6 +164,12 @@ def test_a_vcf_that_does_not_fit_is_refused(tmp_path, content, message):
     with pytest.raises(g4annot.InputError, match=f"bad: .*{message}"):
         g4annot.variants(tmp_path / "x.fa", tmp_path / "bad", out_vcf=tmp_path / "o.vcf")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["bad", "x.fa"]
+
+
+def test_bytes_that_are_not_utf8_lose_no_record(tmp_path):
+    (tmp_path / "x").write_bytes(VCF.read_text().replace("\tv", "\té").encode("cp1252"))
+    table = g4annot.variants(GENOME, tmp_path / "x", out_vcf=tmp_path / "o.vcf")
+    assert table["pos"].tolist() == g4annot.variants(GENOME, VCF)["pos"].tolist() != []
 
 
 def test_no_record_gives_a_header(tmp_path):

@@ -121,6 +121,15 @@ def test_limits_on_the_records_of_a_bigwig(tmp_path, genome, monkeypatch):
     assert list((tmp_path / "refused").iterdir()) == []
 
 
+def test_a_killed_bigwig_writer_leaves_nothing(tmp_path, genome, monkeypatch):
+    (worker := tmp_path / "worker.py").write_text("import os; os.kill(os.getpid(), 9)")
+    monkeypatch.setattr(bigwig, "_WORKER", worker)
+    (out := tmp_path / "out").mkdir()
+    with pytest.raises(g4annot.OutputError, match="killed"):
+        g4annot.scan(genome, bed=out / "o.bed", bigwig=out / "o")
+    assert list(out.iterdir()) == []
+
+
 def test_gz_is_bgzf_with_an_index(tmp_path, genome):
     (tmp_path / "o.bed.gz.csi").write_text("of an older file")
     table = g4annot.scan(genome, bed=tmp_path / "o.bed.gz", bed_columns=6)

@@ -29,6 +29,7 @@ class Vcf(ExitStack):
 
     def __enter__(self) -> "Vcf":
         pysam.set_verbosity(0)
+        pysam.set_encoding_error_handler("replace")
         with ExitStack() as opened:
             stream = Decompressed(opened.enter_context(open_raw(self._path)), self.source)
             reading, writing = os.pipe()
@@ -38,7 +39,7 @@ class Vcf(ExitStack):
             pipe = opened.enter_context(open(reading, "rb", buffering=0))
             try:
                 self._file = pysam.VariantFile(pipe, drop_samples=not self._samples)
-            except (OSError, ValueError):
+            except (OSError, ValueError, TypeError):  # The last is pysam failing to name a pipe.
                 pipe.close()
                 self._fed.result()
                 raise InputError(self.source, "has a damaged header; mend it") from None

@@ -123,6 +123,17 @@ def oligos_in(sheet: Sheet, cations: Cations) -> Oligos:
     )
 
 
+def _require_one_decimal_mark(sheet: Sheet, column: str) -> None:
+    """Beside 12,5 a concentration of 1.000 may well be a thousand."""
+
+    def refuse_thousands(cell: str) -> None:
+        if re.match(r"[1-9]\.\d{3}\b", cell):
+            raise ValueError(f"{cell!r} is ambiguous beside decimal commas; leave out the point")
+
+    if any(re.fullmatch(r"\d+,\d\d?", cell) for _, row in sheet.rows[:10_000] for cell in row):
+        sheet.parsed(column, refuse_thousands)
+
+
 def _cations(sheet: Sheet, options: Cations) -> Floats:
     """(rows, 5). A row's cell comes first, then the option, and then the default."""
     Buffer.from_keywords(options)
@@ -135,6 +146,7 @@ def _cations(sheet: Sheet, options: Cations) -> Floats:
         )
     for column in columns:
         name, _, unit = column.partition(" in ")
+        _require_one_decimal_mark(sheet, column)
         parse = cache(partial(parse_concentration, unit=unit or "mm"))
         cells, i = np.array(sheet.parsed(column, parse), float), list(CATIONS).index(name)
         values[:, i] = np.where(np.isnan(cells), values[:, i], cells)
