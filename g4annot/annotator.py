@@ -21,7 +21,7 @@ from g4annot.tm.features import Conditions
 from g4annot.tm.model import TmModel
 from g4annot.tm.predict import BufferPredictor
 
-BATCH = 2304  # motifs scored at a time: few enough for the cache, many enough to hide Python
+BATCH = 9216  # motifs scored at a time: enough that threads seldom wait for the interpreter lock
 _SCORES = ("g4_score", "p_g4")
 
 

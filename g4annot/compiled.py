@@ -60,10 +60,11 @@ def machine_code(loop: Callable[..., Any]) -> Callable[..., Any]:
     numba = _numba()
     while _steps:
         numba.extending.register_jitable(forceinline=True)(_steps.pop())
+    options = {"nogil": True, "error_model": "numpy"}
     try:
-        return numba.njit(loop, nogil=True, cache=True)
+        return numba.njit(loop, **options, cache=True)
     except RuntimeError:  # Neither the package's folder nor the home folder can be written to.
-        return numba.njit(loop, nogil=True)
+        return numba.njit(loop, **options)
 
 
 @cache

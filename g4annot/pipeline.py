@@ -56,8 +56,8 @@ class Scan:
 
     def tables(self) -> Generator[Table, None, None]:
         for table in self._all_tables():
-            for begin in range(0, len(table) or 1, 4 * BATCH):
-                rows = table[begin : begin + 4 * BATCH]
+            for begin in range(0, len(table) or 1, BATCH):
+                rows = table[begin : begin + BATCH]
                 yield rows.renamed(self._rename) if self._rename else rows
         genome = self.genome
         if self._annotation:
@@ -87,7 +87,7 @@ class Scan:
             table, self.lengths = on_chromosomes(
                 Table.concatenate(list(pieces)), genome.lengths, genome.source
             )
-            for rows in self._selected(table).batches(40 * BATCH):
+            for rows in self._selected(table).batches(10 * BATCH):
                 yield self._joins.join(rows, self._room()) if self._joins else rows
         else:
             tables = self._tables(search)

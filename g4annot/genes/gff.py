@@ -1,11 +1,13 @@
 """GTF, GFF2 and GFF3, in the dialects of Ensembl, GENCODE, RefSeq, FlyBase and gene finders."""
 
+from functools import partial
 from urllib.parse import unquote
 
 import polars as pl
 
 from g4annot.files.coordinates import Lines, field, position
 from g4annot.genes.models import Models
+from g4annot.runner import ordered_map
 
 _CODING = ("cds", "coding_exon", "stop_codon")
 _PART = r"^(exon|cds|coding_exon|stop_codon|pseudogenic_exon|.*utr)$"
@@ -15,15 +17,26 @@ _ENSEMBL_SOURCES = r"^(protein_coding|.*RNA|.*pseudogene|antisense|processed_tra
 
 
 def read_gff(lines: Lines) -> Models:
-    holders, parts, labels, circles = zip(*(_piece(lines, p) for p in lines.pieces), strict=True)
+    pieces = ordered_map(partial(_piece, lines), lines.pieces, min(pl.thread_pool_size(), 3))
+    holders, parts, labels, circles = zip(*pieces, strict=True)
     transcripts, all_parts = _assembled(pl.concat(holders), pl.concat(labels), pl.concat(parts))
     return Models.of(transcripts, all_parts, set().union(*circles))
 
 
 def _attribute(*keys: str) -> pl.Expr:
     """The first of these that a line has: `key=value` or `key "value"`."""
-    text = pl.col("8")
-    return pl.coalesce(text.str.extract(rf'(?:^[ "]*|; *){k}[= ]+"*([^;"]+)') for k in keys)
+
+    def first_of(text: pl.Series) -> pl.Series:
+        found = pl.repeat(None, len(text), dtype=pl.String, eager=True)
+        for key in keys:
+            if found.has_nulls():
+                # A whole match is several times faster than a group.
+                pair = text.str.extract(rf'(?:^[ "]*|;[ \xa0]*){key}[= \xa0]+"*[^;"]+', 0)
+                value = pair.str.strip_chars_start('; \xa0"').str.strip_prefix(key)
+                found = found.fill_null(value.str.strip_chars_start('= \xa0"').replace("", None))
+        return found
+
+    return pl.col("8").map_batches(first_of, return_dtype=pl.String)
 
 
 def _keyed(name: pl.Expr) -> pl.Expr:

@@ -42,7 +42,7 @@ class Alphabet:
 
     def clean(self, text: bytes) -> Bytes:
         """Sequence lines, which may hold SEPARATORs, without white space and as ACGTN."""
-        bases = _upper_case(as_array(text.replace(b"\n", b"")))
+        bases = _upper_case(_joined(text))
         highest = int(bases.max(initial=0))
         if highest == _UNUSUAL:
             return self._clean_unusual(text)
@@ -58,6 +58,21 @@ class Alphabet:
         self.seen_t |= T in letters
         self.seen_u |= U in letters
         return np.frombuffer(letters.translate(_CLEAN), np.uint8)
+
+
+def _joined(text: bytes) -> Bytes:
+    """Without line breaks. Lines of one width, as most are, need no interpreter lock."""
+    first, last = text.find(b"\n"), text.rfind(b"\n")
+    width, letters = text.find(b"\n", first + 1) - first, as_array(text)
+    if width > 1 and (last - first) % width == 0:
+        lines = letters[first:last].reshape(-1, width)
+        if (lines[:, 0] == ord("\n")).all():  # A break within these is caught as _UNUSUAL.
+            joined = np.empty(len(text) - len(lines) - 1, np.uint8)
+            end = last - len(lines)
+            joined[:first], joined[end:] = letters[:first], letters[last + 1 :]
+            joined[first:end].reshape(len(lines), -1)[:] = lines[:, 1:]
+            return joined
+    return as_array(text.replace(b"\n", b""))
 
 
 @compiled(after=13_000_000)

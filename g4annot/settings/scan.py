@@ -165,7 +165,7 @@ class ScanSettings:
     score_model: StrPath | None = None
     tm_model: StrPath | None = None
     threads: int | None = None
-    block_size: int = 8_000_000
+    block_size: int = 16_000_000
 
     def __post_init__(self) -> None:
         require_range("threads", self.threads, 1)

@@ -5,6 +5,7 @@ Hyperparameters are logarithms throughout. A factor's `gradient` is that of
 `sum(weight * matrix(theta, x, x))`, which is all that the marginal likelihood needs.
 """
 
+import math
 import operator
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from g4annot.compiled import abreast, compiled
 from g4annot.text import Floats, Ints, Rows
 
 
@@ -194,6 +196,8 @@ class Matern(SquaredExponential):
     """(1 + r) exp(-r): the Matérn 3/2, rougher and with longer tails."""
 
     def profile(self, squared: Floats) -> Floats:
+        if squared.dtype == np.float32:
+            return _matern(squared.ravel()).reshape(squared.shape)
         distance = np.sqrt(np.abs(squared, out=squared), out=squared)
         with np.errstate(over="ignore"):
             growth = np.exp(distance)
@@ -202,6 +206,22 @@ class Matern(SquaredExponential):
 
     def decay(self, squared: Floats) -> Floats:
         return np.exp(-np.sqrt(np.abs(squared)))
+
+
+_SERIES = np.array([1 / (math.factorial(k) * 4**k) for k in range(10, -1, -1)], np.float32)
+
+
+@compiled(after=10_000_000)
+def _matern(squared: Floats) -> Floats:
+    """To single precision, with exp(r) as the fourth power of a series, which is much faster."""
+    covariance = np.empty_like(squared)
+    for i in abreast(0, len(squared)):
+        distance = np.sqrt(np.minimum(np.abs(squared[i]), np.float32(2500)))
+        root = _SERIES[0]
+        for coefficient in _SERIES[1:]:
+            root = root * distance + coefficient
+        covariance[i] = (distance + np.float32(1)) / np.square(np.square(root))
+    return covariance
 
 
 Product = tuple[Factor, ...]

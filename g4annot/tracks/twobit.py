@@ -10,7 +10,6 @@ from g4annot.errors import OutputError
 from g4annot.files.staging import Staging, writing
 from g4annot.sequence.bases import SEPARATOR, Chunk
 
-_CODES = bytes(max(b"TCAG".find(byte), 0) for byte in range(256))
 _MAX_NAME = 255
 
 
@@ -25,7 +24,7 @@ class TwoBitWriter:
         self._record: _Record | None = None
 
     def add(self, chunk: Chunk) -> None:
-        continued, *opened = chunk.bases.tobytes().split(SEPARATOR)
+        continued, *opened = chunk.bases.tobytes().split(SEPARATOR, len(chunk.names))
         if self._record:
             self._record.add(continued)
         for bases in opened:
@@ -67,11 +66,16 @@ class _Record:
             edges = np.flatnonzero(np.diff(unknown, prepend=False, append=False))
             self._gap_edges.append(self._length + edges)
         self._length += len(bases)
-        codes = self._unpacked + bases.translate(_CODES)
-        # The product gathers four codes in a word's top byte, the first one highest.
-        words = np.frombuffer(codes, "<u4", len(codes) // 4) * np.uint32(0x40100401) >> 24
-        self._packed.append(words.astype(np.uint8).tobytes())
-        self._unpacked = codes[4 * len(words) :]
+        bases = self._unpacked + bases
+        # Bits 1 and 2 of A, C, T and G count from 0 to 3. The product gathers four such codes in a
+        # word's top byte, the first one highest. 2bit then has A and T the other way round.
+        words = np.frombuffer(bases, "<u4", len(bases) // 4) & np.uint32(0x06060606)
+        words >>= 1
+        words *= np.uint32(0x40100401)
+        words >>= 24
+        packed = words.astype(np.uint8)
+        self._packed.append((packed ^ (~packed & 0x55) * 2).tobytes())
+        self._unpacked = bases[4 * len(words) :]
 
     def parts(self) -> list[bytes]:
         length = self._length
