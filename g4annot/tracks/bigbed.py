@@ -3,12 +3,13 @@
 import os
 import struct
 from collections.abc import Iterator
+from importlib.util import find_spec
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
 from g4annot.columns import COLUMNS
-from g4annot.errors import OutputError
+from g4annot.errors import OutputError, missing_extra
 from g4annot.files.staging import Staging, writing
 from g4annot.table import Table, tab_separated
 from g4annot.text import readable
@@ -32,6 +33,8 @@ class BigBedWriter:
     closed = False
 
     def __init__(self, staging: Staging, target: str) -> None:
+        if not find_spec("pybigtools"):
+            raise missing_extra("bigBed, alone or in a hub,", "pybigtools", "bigbed")
         self._target, self._path = target, staging.path(target)
         self._spool, self._named = staging.scratch(target), staging.scratch(target, ".bb")
         self._file = staging.append_to(self._spool)
