@@ -127,10 +127,11 @@ def make_inputs(data: Path, folder: Path) -> None:
         ):
             shutil.copyfileobj(plain, packed, 1 << 20)
 
-    def short(path: Path) -> None:
-        _, bases = next(human_like(data, SHORT_RECORDS * SHORT_LENGTH))
-        starts = range(0, len(bases), SHORT_LENGTH)
-        write_fasta(path, ((f"r{i}", bases[i : i + SHORT_LENGTH]) for i in starts))
+    def pieces(path: Path, records: int, length: int) -> None:
+        _, bases = next(human_like(data, records * length))
+        write_fasta(path, ((f"r{i}", bases[i : i + length]) for i in range(0, len(bases), length)))
+
+    repeats = (b"GGGTTA" * 4 + b"ACTCATCAGT" * 2 + b"ACTCAT") * 200_000
 
     makers: dict[str, Callable[[Path], None]] = {
         "genome.fa": lambda path: write_fasta(path, human_like(data, GENOME_BASES)),
@@ -140,7 +141,9 @@ def make_inputs(data: Path, folder: Path) -> None:
         "regions.bed": write_regions,
         "genome.fa.gz": gzipped,
         "one.fa": lambda path: write_fasta(path, human_like(data, SHORT_RECORDS * SHORT_LENGTH)),
-        "short.fa": short,
+        "short.fa": lambda path: pieces(path, SHORT_RECORDS, SHORT_LENGTH),
+        "contigs.fa": lambda path: pieces(path, 70_000, 1000),
+        "repeats.fa": lambda path: write_fasta(path, iter([("repeats", repeats)])),
         "variants.vcf": lambda path: write_vcf(path, folder / "genome.fa"),
         "oligos.txt": lambda path: write_oligos(path, 100_000),
         "candidates.txt": lambda path: write_oligos(path, 11_000),

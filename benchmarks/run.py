@@ -2,10 +2,12 @@
 
 python benchmarks/run.py DATA FOLDER [--only WORD]
 
-FOLDER gets 14 GB of inputs, once. It needs ripgrep, seqkit, bedtools and g4annot[web] on PATH.
+FOLDER gets 14 GB of inputs, once. It needs ripgrep, seqkit, bedtools and g4annot[web] on PATH,
+and the Galaxy that scripts/galaxy-test installs.
 """
 
 import argparse
+import math
 import os
 import re
 import subprocess
@@ -20,6 +22,7 @@ from statistics import median
 from typing import NamedTuple
 
 import psutil
+from in_galaxy import seconds_in_galaxy
 from inputs import GENOME_BASES, SHORT_LENGTH, SHORT_RECORDS, make_inputs
 
 G, C = (f"({b}{{3,}}[ACGTN]{{1,12}}){{3,}}{b}{{3,}}" for b in "GC")
@@ -123,6 +126,14 @@ def cases() -> Iterator[tuple[str, Callable[[], Run], str, Callable[[], float] |
     yield case(
         "Python: `scan()`", "python -c \"import g4annot; g4annot.scan('$I/genome.fa')\"", *plain
     )
+    yield (
+        "Galaxy: the main job, in one slot",
+        lambda: Run(seconds_in_galaxy(Path(os.environ["I"], "genome.fa")), math.nan),
+        "the command with `--threads 1`",
+        partial(seconds, f"g4annot --threads 1 $I/genome.fa {TRACKS}"),
+    )
+    ten = 'for i in $(seq 10); do sed "/^>/s/$/_$i/" $I/genome.fa; done'
+    yield case("Main job on 31 Gb, piped through sed", f"{ten} | {SCAN} {TRACKS}", *fasta)
     for name in ("tsv", "gff", "bigbed", "report", "hub"):
         yield case(f"`--{name}` alone", f"{SCAN} $I/genome.fa --{name} o", *plain)
     yield case("`--motifs all --min-p 0.4`", f"{TO_BED} --motifs all --min-p 0.4", *plain)
@@ -153,6 +164,8 @@ def cases() -> Iterator[tuple[str, Callable[[], Run], str, Callable[[], float] |
     for name, path in (
         ("C. elegans, 2bit", "$D/genomes/ce10.2bit"),
         ("E. coli, gzip", "$D/genomes/ecoli_K12.fna.gz"),
+        ("70,000 contigs of 1 kb", "$I/contigs.fa"),
+        ("10 Mb of G-rich repeats, with 200,000 motifs", "$I/repeats.fa"),
         ("the mitochondrion", MITO),
     ):
         yield case(f"Main job on {name}", f"{SCAN} {path} {TRACKS}")
@@ -182,7 +195,8 @@ def main() -> None:
         if re.search(options.only, job):
             own, other = run(), time_of and time_of()
             compared = f"{peer} | {other:.1f} | {own.seconds / other:.2f}" if other else " | |"
-            print(f"| {job} | {own.seconds:.3g} | {own.mib:.0f} | {compared} |", flush=True)
+            mib = "" if math.isnan(own.mib) else f"{own.mib:.0f}"
+            print(f"| {job} | {own.seconds:.3g} | {mib} | {compared} |", flush=True)
 
 
 if __name__ == "__main__":
