@@ -22,7 +22,7 @@ def _call(path: str, body: Any = None, key: str = "test-only-key") -> Any:
 
 
 def seconds_in_galaxy(genome: Path) -> float:
-    """From the request to green datasets, on a built-in genome, with Galaxy's default of one slot."""
+    """From the request to green datasets, on a built-in genome, in one slot."""
     with tempfile.TemporaryDirectory() as run:
         tools = Path(run, "tools")
         subprocess.run([ROOT / "scripts/galaxy-assemble", tools], check=True)
