@@ -18,7 +18,7 @@ from g4annot.pipeline import Scan
 from g4annot.sequence.genome import Genome
 from g4annot.sequence.names import read_aliases
 from g4annot.settings.analysis import NullSettings
-from g4annot.settings.common import StrPath
+from g4annot.settings.common import StrPath, thread_count
 from g4annot.settings.scan import Outputs, ScanSettings
 from g4annot.survey import Survey
 from g4annot.table import Table
@@ -67,7 +67,9 @@ def run_promoters(
             for name, chosen in sets.items()
         }
         summary["tss_profile"] = tss_profile(survey, layout)
-        summary |= _enrichment(regions, survey, landscape.of_records(with_genes), nulls)
+        summary |= _enrichment(
+            regions, survey, landscape.of_records(with_genes), nulls, settings.threads
+        )
         files.write(genes, summary, "promoters", survey, genes)
     return Analysis(genes, summary)
 
@@ -94,7 +96,7 @@ def run_enrich(
             settings.gene_settings.partial_genome,
         )
         summary["counts"] |= counts
-        summary |= _enrichment({"regions": placed}, survey, landscape, nulls)
+        summary |= _enrichment({"regions": placed}, survey, landscape, nulls, settings.threads)
         if not summary["enrichment"]:
             raise InputError(
                 os.fspath(regions_path), f"has only regions in the gaps of {genome.source}"
@@ -138,11 +140,17 @@ def _surveyed(scan: Scan, survey: Survey, watch: Watch) -> tuple[dict[str, Any],
 
 
 def _enrichment(
-    regions: dict[str, Intervals], survey: Survey, landscape: Landscape, nulls: NullSettings
+    regions: dict[str, Intervals],
+    survey: Survey,
+    landscape: Landscape,
+    nulls: NullSettings,
+    threads: int | None,
 ) -> dict[str, Any]:
     regions = {name: landscape.from_axis(some) for name, some in regions.items()}
     motifs = landscape.from_axis(survey.intervals)
     return {
         "seed": nulls.seed,
-        "enrichment": enrichment(regions, motifs, survey.likely, landscape, nulls),
+        "enrichment": enrichment(
+            regions, motifs, survey.likely, landscape, nulls, thread_count(threads)
+        ),
     }

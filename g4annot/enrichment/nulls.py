@@ -8,12 +8,14 @@ import numpy as np
 
 from g4annot.enrichment.landscape import BIN, Landscape
 from g4annot.intervals import Intervals
+from g4annot.runner import ordered_map
 from g4annot.text import Floats, Ints, Mask
 
 NULLS = ("plain", "gc_matched")
 MOST_PLACES = 6_000_000  # for each length; in a larger genome they are evenly spaced
 LEAST_MATCHES = 20  # With fewer places of its GC content, a region takes the nearest in GC.
 _AT_ONCE = 1 << 20
+_MOST_THREADS = 4  # One thread makes the random moves, and cannot feed more.
 
 
 class MotifCounter:
@@ -53,39 +55,68 @@ class _Places(NamedTuple):
     percent: Ints  # of G and C, by which they are sorted
 
 
+class _Move(NamedTuple):
+    """Some draws of some regions of one set. `start` is (draws, regions)."""
+
+    result: Draws
+    null: int
+    draws: slice
+    rows: Ints
+    start: Ints
+    length: Ints
+
+
 def draw(
-    sets: list[tuple[Intervals, int]], landscape: Landscape, count: MotifCounter, seed: int
+    sets: list[tuple[Intervals, int]],
+    landscape: Landscape,
+    count: MotifCounter,
+    seed: int,
+    threads: int,
 ) -> list[Draws]:
     """For each set of regions, which lie outside gaps, its number of draws under both nulls."""
-    random = np.random.default_rng(seed)
-    bins = [(regions.end - 1) // BIN - regions.start // BIN + 1 for regions, _ in sets]
-    classes = list(map(_rounded_up, bins))
     results = [
-        Draws(np.zeros((2, 2, n), int), np.zeros((2, 2, len(b))), np.zeros((2, 2)), b < 0)
-        for (_, n), b in zip(sets, bins, strict=True)
+        Draws(np.zeros((2, 2, n), int), np.zeros((2, 2, len(r))), np.zeros((2, 2)), r.start < 0)
+        for r, n in sets
     ]
+
+    def counted(move: _Move) -> tuple[_Move, Ints, Ints, Ints]:
+        counts = count(move.start.ravel(), (move.start + move.length).ravel())
+        counts = counts.reshape(2, *move.start.shape)
+        return move, counts.sum(2), counts.sum(1), np.count_nonzero(counts, axis=(1, 2))
+
+    moves = _moves([regions for regions, _ in sets], results, landscape, seed)
+    for move, totals, per_region, hit in ordered_map(counted, moves, min(threads, _MOST_THREADS)):
+        move.result.totals[move.null, :, move.draws] += totals
+        move.result.per_region[move.null][:, move.rows] += per_region
+        move.result.regions_hit[move.null] += hit
+    return results
+
+
+def _moves(
+    sets: list[Intervals], results: list[Draws], landscape: Landscape, seed: int
+) -> Iterator[_Move]:
+    """It also marks the regions that cannot move."""
+    random = np.random.default_rng(seed)
+    bins = [(regions.end - 1) // BIN - regions.start // BIN + 1 for regions in sets]
+    classes = list(map(_rounded_up, bins))
     for width in np.unique(np.concatenate(classes)).tolist():
         places = _places(landscape, width, random)
-        for (regions, n), own_bins, own, result in zip(sets, bins, classes, results, strict=True):
+        for regions, own_bins, own, result in zip(sets, bins, classes, results, strict=True):
             rows = np.flatnonzero(own == width)
             if not len(rows):
                 continue
             start, length = regions.start[rows], (regions.end - regions.start)[rows]
             result.unmoved[rows] = not len(places.first_bin)
             percent = _percent(landscape.gc(start // BIN, own_bins[rows]))
+            n, step = result.totals.shape[2], max(_AT_ONCE // len(rows), 1)
             for null, (low, high) in enumerate(_choices(places, percent)):
-                step = max(_AT_ONCE // len(rows), 1)
                 for begin in range(0, n, step):
                     shape = (min(step, n - begin), len(rows))
                     moved = np.broadcast_to(start, shape)
                     if len(places.first_bin):
                         chosen = low + (random.random(shape) * (high - low)).astype(np.int64)
                         moved = places.first_bin[chosen] * BIN + start % BIN
-                    counts = count(moved.ravel(), (moved + length).ravel()).reshape(2, *shape)
-                    result.totals[null, :, begin : begin + step] += counts.sum(2)
-                    result.per_region[null][:, rows] += counts.sum(1)
-                    result.regions_hit[null] += np.count_nonzero(counts, axis=(1, 2))
-    return results
+                    yield _Move(result, null, slice(begin, begin + step), rows, moved, length)
 
 
 def _rounded_up(bins: Ints) -> Ints:

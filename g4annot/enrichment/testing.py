@@ -20,6 +20,7 @@ def enrichment(
     likely: Mask,
     landscape: Landscape,
     settings: NullSettings,
+    threads: int = 1,
 ) -> list[dict[str, Any]]:
     """A row for each set of regions, set of motifs and null. Regions are merged and cut at gaps."""
     named = {name: some.merged().within(landscape.stretches) for name, some in named.items()}
@@ -31,7 +32,7 @@ def enrichment(
         for regions in named.values()
     ]
     count, rows = MotifCounter(motifs, likely), []
-    results = draw(sets, landscape, count, settings.seed)
+    results = draw(sets, landscape, count, settings.seed, threads)
     for name, (regions, n), draws in zip(named, sets, results, strict=True):
         inside = motifs.touching(regions)
         per_region = count(regions.start, regions.end)
