@@ -99,6 +99,7 @@ def test_one_row_for_each_input_with_its_class():
         f"5\u2019 {TELOMERE} 3\u2019",
         f"3'-{TELOMERE[::-1]}-5'",
         "d[GGG(TTAGGG)3]",
+        "d(GGG)-d(TTAGGG)3",
         "5'-G3(T2AG3)\u2083-3'",
         "GGG-TTA-GGG-TTA-GGG-TTA-GGG",
     ],

@@ -167,7 +167,8 @@ def test_a_vcf_that_does_not_fit_is_refused(tmp_path, content, message):
 
 
 def test_bytes_that_are_not_utf8_lose_no_record(tmp_path):
-    (tmp_path / "x").write_bytes(VCF.read_text().replace("\tv", "\té").encode("cp1252"))
+    text = VCF.read_text().replace("\tv", "\té") + "é\t1\t.\tA\tC\t.\t.\t.\n"
+    (tmp_path / "x").write_bytes(text.encode("cp1252"))
     table = g4annot.variants(GENOME, tmp_path / "x", out_vcf=tmp_path / "o.vcf")
     assert table["pos"].tolist() == g4annot.variants(GENOME, VCF)["pos"].tolist() != []
 

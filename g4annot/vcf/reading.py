@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import islice
 from typing import IO, cast
@@ -29,8 +29,8 @@ class Vcf(ExitStack):
 
     def __enter__(self) -> "Vcf":
         pysam.set_verbosity(0)
-        pysam.set_encoding_error_handler("replace")
         with ExitStack() as opened:
+            opened.enter_context(_text_errors(self.source))
             stream = Decompressed(opened.enter_context(open_raw(self._path)), self.source)
             reading, writing = os.pipe()
             feeder = ThreadPoolExecutor(1)
@@ -65,6 +65,15 @@ class Vcf(ExitStack):
             yield records
 
 
+@contextmanager
+def _text_errors(source: str) -> Iterator[None]:
+    """pysam decodes a field of a BCF only when it is used."""
+    try:
+        yield
+    except UnicodeDecodeError:
+        raise InputError(source, "is damaged: it holds text that is not UTF-8") from None
+
+
 def _close_quietly(file: pysam.VariantFile) -> None:
     with suppress(OSError, TypeError):
         file.close()
@@ -79,7 +88,8 @@ def _content(stream: Decompressed, source: str) -> Iterator[bytes]:
     if stream.peek(3) == b"BCF":
         yield from iter(partial(stream.read, 1 << 20), b"")
         return
-    pieces = whole_lines(as_utf8(cast(IO[bytes], stream)), source)
+    lines = whole_lines(as_utf8(cast(IO[bytes], stream)), source)
+    pieces = (text.decode(errors="replace").encode() for text in lines)
     text = (next(pieces, b"") + next(pieces, b"")).removeprefix("\ufeff".encode())
     first = _FIRST_RECORD.search(text)
     top, text = (text[: first.start()], text[first.start() :]) if first else (text, b"")

@@ -69,7 +69,7 @@ def parse_sequence(typed: str) -> tuple[bytes, bool]:
     opening = _OPENING.match(text)
     text = re.sub(_DASH, "", _CLOSING.sub("", _OPENING.sub("", text)))
     wrapped = _WRAPPED.match(text)
-    text, expanded = text[bool(wrapped) :].upper(), 1
+    text, expanded = re.sub(r"d(?=[(\[])", "", text[bool(wrapped) :]).upper(), 1
     while expanded and len(text) <= MAX_TYPED:
         text, expanded = _REPEAT.subn(_repeated, text, count=1)
     if len(text) > MAX_TYPED:
