@@ -101,6 +101,10 @@ class Text:
         found = [numbers.setdefault(row, len(numbers)) for row in self[first[order]].tolist()]
         return np.array(found, np.int64)[np.argsort(order)][label]
 
+    def or_missing(self, rows: Ints) -> "Text":
+        """These rows, with `NA` for -1."""
+        return Text.concatenate([self, Text.of([MISSING])])[rows]
+
     def mapped(self, change: Callable[[bytes], bytes]) -> "Text":
         distinct, index = self.distinct()
         return Text.of(map(change, distinct.tolist()))[index]

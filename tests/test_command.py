@@ -45,6 +45,11 @@ def test_a_wrong_call_is_one_line_and_status_2(genome, arguments):
     assert listing(genome.parent) == before
 
 
+@pytest.mark.parametrize("call", [["--genes"], ["enrich", "--regions"], ["variants", "--vcf"]])
+def test_two_inputs_cannot_share_standard_input(call):
+    assert b"only one input" in run(*call, "-", status=2).stderr
+
+
 def test_an_input_is_not_overwritten_under_another_name(tmp_path, genome):
     (tmp_path / "o.tm.plus.bw").symlink_to(genome)
     with pytest.raises(g4annot.UsageError, match="also an input"):

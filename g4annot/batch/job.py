@@ -18,7 +18,7 @@ from g4annot.errors import G4annotError
 from g4annot.files.jsontext import to_json
 from g4annot.files.staging import writing
 from g4annot.outputs import run_scan
-from g4annot.sequence.bases import C, Chunk, G, N
+from g4annot.sequence.bases import Chunk, N, is_gc
 from g4annot.settings.batch import SUFFIXES
 from g4annot.settings.common import StrPath
 from g4annot.settings.scan import Outputs, ScanSettings
@@ -57,9 +57,7 @@ class Job:
         inputs, counts = self._inputs(), np.zeros(2, np.int64)
 
         def count(chunk: Chunk) -> None:
-            counts[:] += [
-                np.count_nonzero(b) for b in (chunk.bases | (G ^ C) == G, chunk.bases == N)
-            ]
+            counts[:] += np.count_nonzero(is_gc(chunk.bases)), np.count_nonzero(chunk.bases == N)
 
         genes = self.settings.gene_settings
         settings = replace(

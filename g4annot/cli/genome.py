@@ -7,10 +7,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from g4annot.cli.options import Parser, add_tm_options
+from g4annot.cli.options import Parser, add_model_option, add_tm_options
 from g4annot.errors import UsageError
 from g4annot.example import EXAMPLE
-from g4annot.settings.analysis import DRAWS
+from g4annot.settings.analysis import DRAWS, NullSettings
 from g4annot.settings.common import keywords_for
 from g4annot.settings.scan import CANONICAL_LOOP, CLASSES, GeneSettings, Outputs, ScanSettings
 
@@ -32,7 +32,7 @@ def add_input_and_models(parser: Parser) -> None:
 
 def add_models(parser: Parser) -> None:
     add_tm_options(parser)
-    parser.add_argument("--score-model", metavar="F", help="a model from `g4annot train-score`")
+    add_model_option(parser, "score")
     parser.add_argument(
         "--block-size", type=int, metavar="N", help="bases a thread takes at a time; no row changes"
     )
@@ -106,15 +106,18 @@ def path_of(options: Namespace) -> str:
         raise UsageError("give GENOME or --example, not both")
     if not (options.example or options.genome) and sys.stdin.isatty():
         raise UsageError("give a FASTA or 2bit file, or try --example; see `g4annot --help`")
-    path = str(EXAMPLE) if options.example else options.genome or "-"
-    if path == "-" and "-" in (vars(options).get(name) for name in ("genes", "regions")):
-        raise UsageError("only one input can come from standard input")
-    return path
+    return str(EXAMPLE) if options.example else options.genome or "-"
 
 
 def outputs_of(options: Namespace) -> Outputs:
     outputs = Outputs(**keywords_for(Outputs, vars(options)))
     return outputs if outputs.paths else replace(outputs, tsv="-")
+
+
+def analysis_of(options: Namespace) -> tuple[str, ScanSettings, NullSettings, Outputs]:
+    path, settings = path_of(options), ScanSettings.from_keywords(vars(options))
+    nulls = NullSettings(**keywords_for(NullSettings, vars(options)))
+    return path, settings, nulls, outputs_of(options)
 
 
 def with_progress(

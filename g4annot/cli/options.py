@@ -47,7 +47,11 @@ def add_buffer_options(parser: Parser, description: str) -> None:
 
 def add_tm_options(parser: Parser) -> None:
     add_buffer_options(parser, "K+ is 100 mM unless a monovalent cation is given; the rest are 0.")
-    parser.add_argument("--tm-model", metavar="F", help="a model from `g4annot train-tm`")
+    add_model_option(parser, "tm")
+
+
+def add_model_option(parser: Parser, kind: str) -> None:
+    parser.add_argument(f"--{kind}-model", metavar="F", help=f"a model from `g4annot train-{kind}`")
 
 
 def add_genome_coordinates(group: argparse._ActionsContainer) -> None:

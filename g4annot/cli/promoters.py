@@ -7,9 +7,6 @@ from argparse import Namespace
 
 from g4annot.cli import genome
 from g4annot.cli.options import Parser
-from g4annot.settings.analysis import NullSettings
-from g4annot.settings.common import keywords_for
-from g4annot.settings.scan import ScanSettings
 
 
 def add_arguments(parser: Parser) -> None:
@@ -18,11 +15,7 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: Namespace) -> None:
-    path, settings = genome.path_of(options), ScanSettings.from_keywords(vars(options))
-    nulls, outputs = (
-        NullSettings(**keywords_for(NullSettings, vars(options))),
-        genome.outputs_of(options),
-    )
+    path, settings, nulls, outputs = genome.analysis_of(options)
     from g4annot.analyses import run_promoters
 
     genome.with_progress(

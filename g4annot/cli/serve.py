@@ -5,7 +5,7 @@ g4annot serve
 
 from argparse import Namespace
 
-from g4annot.cli.options import Parser
+from g4annot.cli.options import Parser, add_model_option
 from g4annot.errors import missing_extra
 from g4annot.settings.common import require_range
 
@@ -24,8 +24,8 @@ def add_arguments(parser: Parser) -> None:
         metavar="NAME",
         help="another name to answer to",
     )
-    parser.add_argument("--score-model", metavar="F", help="a model from `g4annot train-score`")
-    parser.add_argument("--tm-model", metavar="F", help="a model from `g4annot train-tm`")
+    add_model_option(parser, "score")
+    add_model_option(parser, "tm")
 
 
 def run(options: Namespace) -> None:

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from g4annot.intervals import RECORD, Intervals, on_axis
-from g4annot.sequence.bases import C, Chunk, G, N
+from g4annot.motifs.chains import find_runs
+from g4annot.sequence.bases import Chunk, N, is_gc
 from g4annot.text import Floats, Ints
 
 BIN = 64
@@ -44,24 +45,23 @@ class LandscapeBuilder:
     def __init__(self) -> None:
         self._gc: list[NDArray[np.uint8]] = []
         self._unbinned = np.zeros(0, bool)
-        self._unknown = [np.zeros(0, np.int64)]
+        self._unknown = [np.zeros((2, 0), np.int64)]
         self._position = 0
 
     def add(self, chunk: Chunk) -> None:
-        is_gc = np.append(self._unbinned, chunk.bases | (C ^ G) == G)
-        whole = len(is_gc) // BIN * BIN
-        self._gc.append(np.bitwise_count(np.packbits(is_gc[:whole]).view(np.uint64)))
-        self._unbinned = is_gc[whole:]
-        if (unknown := chunk.bases == N).any():
-            edges = np.flatnonzero(np.diff(unknown, prepend=False, append=False))
-            self._unknown.append(self._position + edges)
+        gc = np.append(self._unbinned, is_gc(chunk.bases))
+        whole = len(gc) // BIN * BIN
+        self._gc.append(np.bitwise_count(np.packbits(gc[:whole]).view(np.uint64)))
+        self._unbinned = gc[whole:]
+        if N in chunk.bases:
+            self._unknown.append(self._position + np.array(find_runs(chunk.bases, N, 1)))
         self._position += len(chunk.bases)
 
     def finish(self, lengths: dict[bytes, int]) -> Landscape:
         gc = np.concatenate([[0], *self._gc, [self._unbinned.sum()]], dtype="u4", casting="unsafe")
         length = np.fromiter(lengths.values(), np.int64, len(lengths))
         end = np.cumsum(length + 1)
-        runs = Intervals(*np.concatenate(self._unknown).reshape(-1, 2).T).merged()
+        runs = Intervals(*np.hstack(self._unknown)).merged()
         gaps = runs.where(runs.end - runs.start >= LEAST_GAP)
         stretches = Intervals(end - length, end).within(gaps.gaps())
         return Landscape(np.cumsum(gc, out=gc), end - length, length, stretches)

@@ -75,7 +75,12 @@ def draw(
 ) -> list[Draws]:
     """For each set of regions, which lie outside gaps, its number of draws under both nulls."""
     results = [
-        Draws(np.zeros((2, 2, n), int), np.zeros((2, 2, len(r))), np.zeros((2, 2)), r.start < 0)
+        Draws(
+            np.zeros((2, 2, n), int),
+            np.zeros((2, 2, len(r))),
+            np.zeros((2, 2)),
+            np.zeros(len(r), bool),
+        )
         for r, n in sets
     ]
 

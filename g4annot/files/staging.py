@@ -34,7 +34,10 @@ class Staging(ExitStack):
 
     def __init__(self, inputs: Iterable[str | os.PathLike[str] | None]) -> None:
         super().__init__()
-        self._inputs = [Path("/dev/stdin" if path == STDIO else path) for path in inputs if path]
+        given = [path for path in inputs if path]
+        if given.count(STDIO) > 1:
+            raise UsageError("only one input can come from standard input")
+        self._inputs = [Path("/dev/stdin" if path == STDIO else path) for path in given]
         self._claimed: set[Path] = set()
         self._moves: dict[str, tuple[Path, Path]] = {}
         self._copies: dict[str, Path] = {}

@@ -7,7 +7,7 @@ from g4annot.columns import GENE_COLUMNS
 from g4annot.genes.layout import INTERGENIC, REGIONS, Layout
 from g4annot.intervals import RECORD, Intervals
 from g4annot.table import Table, Values
-from g4annot.text import MISSING, Ints, Mask, Text
+from g4annot.text import Ints, Mask, Text
 
 SIDES = ("template", "coding")
 
@@ -42,15 +42,15 @@ def gene_columns(motifs: Intervals, minus: Mask, layout: Layout) -> Table:
     hosts = hits(motifs, minus, layout.regions()).sort("motif", "region", "locus")
     hosts = hosts.filter(pl.col("motif").is_first_distinct())
     columns: dict[str, Values] = {
-        "gene": _or_missing(genes, row_of(nearest)),
-        "transcript": _or_missing(names, row_of(nearest)),
+        "gene": genes.or_missing(row_of(nearest)),
+        "transcript": names.or_missing(row_of(nearest)),
         "tss_distance": distance,
         "in_promoter": (counts > 0).astype(np.int64),
         "promoter_genes": genes[row_of(promoters["number"].to_numpy())].in_lists(counts),
         "promoter_strands": sides[promoters["coding"].to_numpy()].in_lists(counts),
-        "host_gene": _or_missing(genes, row_of(spread(hosts, "number"))),
+        "host_gene": genes.or_missing(row_of(spread(hosts, "number"))),
         "region": Text.of(map(str.encode, (*REGIONS, INTERGENIC)))[spread(hosts, "region")],
-        "host_strand": _or_missing(sides, spread(hosts, "coding")),
+        "host_strand": sides.or_missing(spread(hosts, "coding")),
     }
     return Table({column.name: columns[column.name] for column in GENE_COLUMNS})
 
@@ -58,10 +58,6 @@ def gene_columns(motifs: Intervals, minus: Mask, layout: Layout) -> Table:
 def texts(names: pl.Series) -> Text:
     length = names.str.len_bytes().to_numpy().astype(np.int64)
     return Text.end_to_end(np.frombuffer("".join(names.to_list()).encode(), np.uint8), length)
-
-
-def _or_missing(text: Text, rows: Ints) -> Text:
-    return Text.concatenate([text, Text.of([MISSING])])[rows]
 
 
 def _nearest(motifs: Intervals, starts: pl.DataFrame) -> tuple[Ints, np.ndarray]:

@@ -43,6 +43,10 @@ def fetch_chunks(index: Indexed, name: bytes, start: int, end: int) -> Iterator[
         yield Chunk(index.fetch(name, position, min(position + CHUNK_SIZE, end)), [])
 
 
+def is_gc(bases: Bytes) -> Mask:
+    return bases | (C ^ G) == G
+
+
 def duplicate_name(source: str, name: bytes) -> InputError:
     return InputError(
         source,

@@ -21,6 +21,11 @@ def listed(names: str | Iterable[str]) -> list[str]:
     return names.replace(",", " ").split() if isinstance(names, str) else list(names)
 
 
+def require_named(outputs: Collection[StrPath | None]) -> None:
+    if "" in outputs:
+        raise UsageError("an output's name is empty; is a shell variable not set?")
+
+
 def require_range(name: str, value: float | None, low: float, high: float = math.inf) -> None:
     if value is not None and not low <= value <= high:
         allowed = f"{low:g} or more" if high == math.inf else f"between {low:g} and {high:g}"

@@ -6,7 +6,14 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
 from g4annot.errors import UsageError
-from g4annot.settings.common import StrPath, keywords_for, listed, require_choice, require_range
+from g4annot.settings.common import (
+    StrPath,
+    keywords_for,
+    listed,
+    require_choice,
+    require_named,
+    require_range,
+)
 
 CATIONS = {"k_mm": "K+", "na_mm": "Na+", "li_mm": "Li+", "nh4_mm": "NH4+", "mg_mm": "Mg2+"}
 MONOVALENT = ("k_mm", "na_mm", "li_mm", "nh4_mm")
@@ -140,8 +147,7 @@ class Outputs:
         require_range("window", self.window, 1, 1 << 31)
         if "-" in (self.bigwig, self.hub):
             raise UsageError("--bigwig and --hub write several files, so they need a name, not '-'")
-        if "" in self.paths:
-            raise UsageError("an output's name is empty; is a shell variable not set?")
+        require_named(self.paths)
         if self.assembly is not None and not (self.hub and re.fullmatch(r"[\w.-]+", self.assembly)):
             raise UsageError("--assembly goes with --hub, and is UCSC's name for one, such as hg38")
         if not re.fullmatch(r"\S+@\S+", self.email):

@@ -3,7 +3,7 @@
 from dataclasses import astuple, dataclass
 
 from g4annot.errors import UsageError
-from g4annot.settings.common import StrPath
+from g4annot.settings.common import StrPath, require_named
 
 
 @dataclass(frozen=True)
@@ -13,7 +13,6 @@ class VariantOutputs:
     summary: StrPath | None = None
 
     def __post_init__(self) -> None:
-        if "" in astuple(self):
-            raise UsageError("an output's name is empty; is a shell variable not set?")
+        require_named(astuple(self))
         if str(self.out_vcf).endswith(".bcf"):
             raise UsageError("--out-vcf writes text; name it .vcf or .vcf.gz")

@@ -71,11 +71,8 @@ class BufferPredictor:
         return result
 
     def _predict(self, groups: dict[str, Floats], outside: Mask, precision: str) -> Prediction:
-        near, n, (right, weights, nearby) = (
-            self._stationary,
-            len(outside),
-            self._operands[precision],
-        )
+        near, n = self._stationary, len(outside)
+        right, weights, nearby = self._operands[precision]
         left = near.left(self._thetas[near], groups[near.group]).astype(precision)
         sums, local = np.empty((n, weights.shape[1])), np.empty(n)
         for begin in range(0, n, TILE):

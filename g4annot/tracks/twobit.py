@@ -8,7 +8,9 @@ import numpy as np
 
 from g4annot.errors import OutputError
 from g4annot.files.staging import Staging, writing
-from g4annot.sequence.bases import SEPARATOR, Chunk
+from g4annot.motifs.chains import find_runs
+from g4annot.sequence.bases import SEPARATOR, Chunk, N
+from g4annot.text import as_array
 
 _MAX_NAME = 255
 
@@ -58,13 +60,11 @@ class _Record:
     def __init__(self) -> None:
         self._length, self._unpacked = 0, b""
         self._packed: list[bytes] = []
-        self._gap_edges = [np.zeros(0, np.int64)]
+        self._gaps = [np.zeros((2, 0), np.int64)]
 
     def add(self, bases: bytes) -> None:
         if b"N" in bases:
-            unknown = np.frombuffer(bases, np.uint8) == ord("N")
-            edges = np.flatnonzero(np.diff(unknown, prepend=False, append=False))
-            self._gap_edges.append(self._length + edges)
+            self._gaps.append(self._length + np.array(find_runs(as_array(bases), N, 1)))
         self._length += len(bases)
         bases = self._unpacked + bases
         # Bits 1 and 2 of A, C, T and G count from 0 to 3. The product gathers four such codes in a
@@ -80,6 +80,6 @@ class _Record:
     def parts(self) -> list[bytes]:
         length = self._length
         self.add(b"T" * (-length % 4))
-        start, end = np.concatenate(self._gap_edges).astype("<u4").reshape(-1, 2).T
+        start, end = np.hstack(self._gaps).astype("<u4")
         gaps = start.tobytes() + (end - start).tobytes()
         return [struct.pack("<2I", length, len(start)), gaps, bytes(8), *self._packed]

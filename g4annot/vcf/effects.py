@@ -7,12 +7,13 @@ import numpy as np
 
 from g4annot.annotator import BATCH, Annotator
 from g4annot.columns import EFFECTS
+from g4annot.intervals import on_axis
 from g4annot.motifs.blocks import FLANK, REACH
 from g4annot.motifs.chains import TRACTS
 from g4annot.motifs.sites import Sites, find_sites
 from g4annot.settings.scan import CLASSES, Search
 from g4annot.table import Table, rounded
-from g4annot.text import MISSING, Floats, Ints, Mask, Text
+from g4annot.text import Floats, Ints, Mask, Text
 from g4annot.vcf.alleles import Alleles
 from g4annot.vcf.haplotypes import Haplotypes, Reference
 
@@ -104,7 +105,7 @@ class Effects:
         before, after = before[altered], after[altered]
 
         start = ref.sites.coordinates()[0] + alleles.start[ref.sites.record]
-        place = (alleles.record[ref.sites.record] << 33) + start
+        place = on_axis(alleles.record[ref.sites.record], start)
         old = self._scores(ref, np.append(before, lost), place)
         new = self._scores(alt, np.append(after, gained), np.arange(len(alt.distance)))
         pair = _highest(ref.group[before], abs(new[0, after] - old[0, before]), n_groups)
@@ -122,10 +123,7 @@ class Effects:
         def at(values: np.ndarray, rows: Ints, otherwise: float = np.nan) -> np.ndarray:
             return np.append(values, otherwise)[rows]
 
-        sequences = [
-            Text.concatenate([side.sequence, Text.of([MISSING])])[rows]
-            for side, rows in ((ref, r), (alt, a))
-        ]
+        sequences = [ref.sequence.or_missing(r), alt.sequence.or_missing(a)]
         tm_c = np.full((2, len(group)), np.nan)
         known = np.array([r >= 0, a >= 0])
         tm_c[known] = self._annotator.tm_c(Text.concatenate(sequences)[known.ravel()])

@@ -12,7 +12,6 @@ from threadpoolctl import threadpool_limits
 
 from g4annot.annotator import Annotator
 from g4annot.columns import EFFECTS, VARIANT_COLUMNS
-from g4annot.errors import UsageError
 from g4annot.files.jsontext import to_json
 from g4annot.files.staging import Staging, writing
 from g4annot.runner import keep_freed_memory, ordered_map
@@ -43,8 +42,6 @@ def run_variants(
     watch: Callable[[Table, int], object],
 ) -> dict[str, Any]:
     """Write the outputs and return the summary. `watch` sees each table, and records read."""
-    if path == vcf_path == "-":
-        raise UsageError("only one input can come from standard input")
     fitting, search = settings.gene_settings, settings.search
     with Staging([path, vcf_path, *settings.inputs]) as staging:
         annotator, aliases = Annotator(settings), read_aliases(fitting.aliases)
@@ -67,9 +64,10 @@ def run_variants(
             return batch[0], Table.concatenate([_no_effects(), *effects(batch[1])])
 
         keep_freed_memory()
+        heading = Table.empty(VARIANT_COLUMNS)
         if tsv:
-            tsv.write(_described([], _no_effects()))
-        watch(_described([], _no_effects()), 0)
+            tsv.write(heading)
+        watch(heading, 0)
         batches = ((lines, read(lines)) for lines in vcf.batches())
         with threadpool_limits(1):
             for lines, rows in ordered_map(compare, batches, thread_count(settings.threads)):

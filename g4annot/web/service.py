@@ -47,13 +47,13 @@ class Service:
 
     def motifs(self, upload: IO[bytes], query: Mapping[str, str]) -> dict[str, Any]:
         """The summary; the highest-scoring rows, in order; and the records that they are on."""
-        best, letters, lengths = [Table.empty(SCAN_COLUMNS)], bytearray(), dict[bytes, int]()
+        best, letters, lengths = Table.empty(SCAN_COLUMNS), bytearray(), dict[bytes, int]()
 
         def watch(table: Table, genome: Genome) -> None:
-            nonlocal lengths
-            both, lengths = Table.concatenate([best[0], table]), genome.lengths
+            nonlocal best, lengths
+            both, lengths = Table.concatenate([best, table]), genome.lengths
             kept = np.sort(np.argsort(-both["g4_score"], kind="stable")[:MAX_ROWS])
-            best[0] = next(both[kept].batches(MAX_ROWS))
+            best = next(both[kept].batches(MAX_ROWS))
 
         with tempfile.TemporaryDirectory(prefix="g4annot-") as folder:
             summary = self._scan(upload, query, Path(folder), Outputs(), watch, letters)
@@ -66,9 +66,9 @@ class Service:
             "buffer": str(Buffer(**summary["buffer"])),
             "records": [
                 {"name": readable(name), "length": lengths[name], "sequence": shown.get(name)}
-                for name in dict.fromkeys(best[0].data["chrom"].tolist())
+                for name in dict.fromkeys(best.data["chrom"].tolist())
             ],
-            "motifs": _rows(best[0]),
+            "motifs": _rows(best),
         }
 
     def download(self, kind: str, upload: IO[bytes], query: Mapping[str, str]) -> IO[bytes]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from g4annot.errors import InputError
-from g4annot.intervals import Intervals
+from g4annot.intervals import RECORD, Intervals, on_axis
 from g4annot.score.training.examples import LABEL_FLANK, is_canonical
 from g4annot.score.training.track import read_track
 from g4annot.sequence.names import plain_name
@@ -39,8 +39,7 @@ def label_motifs(motifs: Table, tracks: G4SeqTracks) -> Labels:
     names, chrom = np.unique(motifs["chrom"].astype(str), return_inverse=True)
     number = {plain_name(name): i for i, name in enumerate(names)}
     chrom = np.array([number[plain_name(name)] for name in names], np.int64)[chrom]
-    # One axis for all chromosomes.
-    start, end = (chrom << 33) + motifs["start"], (chrom << 33) + motifs["end"]
+    start, end = on_axis(chrom, motifs["start"]), on_axis(chrom, motifs["end"])
     canonical = is_canonical(motifs)
     controls = _motif_free(start[canonical], end[canonical])
     windows = Intervals(
@@ -57,7 +56,7 @@ def label_motifs(motifs: Table, tracks: G4SeqTracks) -> Labels:
             track_names |= {piece.chroms[i] for i in np.unique(piece.chrom)}
             lowest = piece.mm.min(initial=lowest)
             numbers = np.array([number.get(plain_name(c), -1) for c in piece.chroms], np.int64)
-            shift = numbers[piece.chrom] << 33
+            shift = on_axis(numbers[piece.chrom], 0)
             interval, window = windows.overlaps(piece.start + shift, piece.end + shift)
             np.maximum.at(highest, (side[interval].astype(int), window), piece.mm[interval])
 
@@ -76,7 +75,7 @@ def label_motifs(motifs: Table, tracks: G4SeqTracks) -> Labels:
     covered = np.isin(chrom, shared) if censored else np.isfinite(own)
 
     surveyed = np.isin(chrom, shared) & canonical
-    background = highest[:, len(motifs) :][:, np.isin(controls >> 33, shared)]
+    background = highest[:, len(motifs) :][:, np.isin(controls // RECORD, shared)]
     _require_fit(tracks, *(mm >= threshold for mm in (own[surveyed], other[surveyed], background)))
     if censored:
         own = np.where(own >= threshold, own, -np.inf)
@@ -105,7 +104,7 @@ def _motif_free(start: Ints, end: Ints) -> Ints:
     """The middle of each wide gap between motifs. These follow GC content as motifs do."""
     order = np.argsort(start)
     left, right = np.maximum.accumulate(end[order])[:-1], start[order][1:]
-    wide = (right - left > 5 * LABEL_FLANK) & (left >> 33 == right >> 33)
+    wide = (right - left > 5 * LABEL_FLANK) & (left // RECORD == right // RECORD)
     return (left + (right - left) // 2)[wide]
 
 

@@ -123,15 +123,10 @@ def oligos_in(sheet: Sheet, cations: Cations) -> Oligos:
     )
 
 
-def _require_one_decimal_mark(sheet: Sheet, column: str) -> None:
+def _refuse_thousands(cell: str) -> None:
     """Beside 12,5 a concentration of 1.000 may well be a thousand."""
-
-    def refuse_thousands(cell: str) -> None:
-        if re.match(r"[1-9]\.\d{3}\b", cell):
-            raise ValueError(f"{cell!r} is ambiguous beside decimal commas; leave out the point")
-
-    if any(re.fullmatch(r"\d+,\d\d?", cell) for _, row in sheet.rows[:10_000] for cell in row):
-        sheet.parsed(column, refuse_thousands)
+    if re.match(r"[1-9]\.\d{3}\b", cell):
+        raise ValueError(f"{cell!r} is ambiguous beside decimal commas; leave out the point")
 
 
 def _cations(sheet: Sheet, options: Cations) -> Floats:
@@ -144,9 +139,12 @@ def _cations(sheet: Sheet, options: Cations) -> Floats:
             sheet.source,
             "has its buffer as free text; give each cation a column in mM, such as k_mm and na_mm",
         )
+    opening = (cell for _, row in sheet.rows[:10_000] for cell in row)
+    decimal_commas = bool(columns) and any(re.fullmatch(r"\d+,\d\d?", cell) for cell in opening)
     for column in columns:
         name, _, unit = column.partition(" in ")
-        _require_one_decimal_mark(sheet, column)
+        if decimal_commas:
+            sheet.parsed(column, _refuse_thousands)
         parse = cache(partial(parse_concentration, unit=unit or "mm"))
         cells, i = np.array(sheet.parsed(column, parse), float), list(CATIONS).index(name)
         values[:, i] = np.where(np.isnan(cells), values[:, i], cells)
